@@ -1,0 +1,1 @@
+"""Annotated corpora as training data."""

@@ -1,0 +1,60 @@
+"""Reads an annotated corpus, whatever its format and packing, into splits."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from spacy_ddi.corpus import ddi2013
+from spacy_ddi.corpus.archive import read_files
+from spacy_ddi.corpus.brat import read_brat
+from spacy_ddi.corpus.ddi_xml import read_ddi_xml
+from spacy_ddi.corpus.records import Conversion, Sentence, split_off_dev
+from spacy_ddi.errors import InputError
+from spacy_ddi.readers.text import decode
+
+DEV_EVERY = 8
+
+
+def read_corpus(source: Path, *, dev_every: int = DEV_EVERY) -> Conversion:
+    """Read DDI XML or brat files. Those under a folder named "Test" are test data.
+
+    dev_every (int): Move each nth training document to the dev split; 0 moves none.
+    """
+    files = read_files(source, (".xml", ".ann", ".txt"))
+    conversion = Conversion()
+    splits = conversion.splits
+    for name, sentences in _read_documents(files, conversion.repairs):
+        split = _split_of(name)
+        for sentence in sentences:
+            # The drug-recognition test marks every pair as false, which is not what it says.
+            pairs = None if split == "test-drugs" else sentence.pairs
+            splits.setdefault(split, []).append(ddi2013.credit(replace(sentence, pairs=pairs)))
+    if not splits:
+        raise InputError(f"{source}: no annotated text. Give DDI XML, or brat .txt and .ann files.")
+    ddi2013.check_totals(splits, str(source))
+    if dev_every and "train" in splits:
+        splits["train"], splits["dev"] = split_off_dev(splits["train"], dev_every)
+    conversion.splits = {name: splits[name] for name in sorted(splits) if splits[name]}
+    return conversion
+
+
+def _read_documents(
+    files: dict[PurePosixPath, bytes], repairs: list[str]
+) -> Iterator[tuple[PurePosixPath, Iterator[Sentence]]]:
+    texts = {name.with_suffix(""): name for name in files if name.suffix.lower() == ".txt"}
+    for name, content in files.items():
+        if name.suffix.lower() == ".xml":
+            yield name, read_ddi_xml(content, str(name), repairs)
+        elif name.suffix.lower() == ".ann":
+            text_name = texts.get(name.with_suffix(""))
+            if text_name is None:
+                raise InputError(f"{name}: its text, {name.stem}.txt, is missing. Put it beside it.")
+            text = decode(files[text_name], str(text_name))
+            yield name, read_brat(text, decode(content, str(name)), str(name), repairs)
+
+
+def _split_of(name: PurePosixPath) -> str:
+    folders = [folder.lower() for folder in name.parent.parts]
+    if "test for drugner task" in folders:
+        return "test-drugs"
+    return "test" if {"test", "test for ddi extraction task"}.intersection(folders) else "train"

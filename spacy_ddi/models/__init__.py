@@ -1,0 +1,1 @@
+"""Thinc models, and what turns text into their input."""

@@ -1,0 +1,1 @@
+"""PyTorch modules, which know nothing of spaCy."""

@@ -1,0 +1,270 @@
+"""The `ddi_relation` component."""
+
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example, validate_examples, validate_get_examples
+from spacy.vocab import Vocab
+from thinc.api import Optimizer
+
+from spacy_ddi.errors import InputError
+from spacy_ddi.interaction import Interaction, char_range, is_annotated, span_at
+from spacy_ddi.models.classes import cross_entropy, softmax
+from spacy_ddi.models.types import DrugModel, Floats, Ints, PairScores, RelationModel
+from spacy_ddi.pipeline.bundled_pipe import BundledPipe
+from spacy_ddi.pipeline.candidates import MAX_DISTANCE, Candidates, find_candidates
+from spacy_ddi.pipeline.drugs import DrugRecognizer
+from spacy_ddi.pipeline.mentions import add_elsewhere, drug_entities, given_drugs, leave_drugs
+from spacy_ddi.provenance import name_record
+
+_RECOGNIZER = "recognizer"
+
+
+class Prediction(NamedTuple):
+    """A Doc's interactions, and its drugs if this component had to find them."""
+
+    interactions: list[Interaction]
+    found_drugs: list[Span] | None
+
+
+class RelationExtractor(BundledPipe):
+    """Finds drug pairs that a sentence says interact, and sets `doc._.ddis`.
+
+    The drugs are those in `doc.spans[spans_key]`. Without that group they are the entities with
+    one of the `drug_labels` and, if `detect_drugs` is on, what the recogniser finds elsewhere.
+    """
+
+    factory = "ddi_relation"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: RelationModel,
+        name: str = "ddi_relation",
+        *,
+        recognizer: DrugModel,
+        threshold: float,
+        spans_key: str,
+        drug_labels: Sequence[str],
+        detect_drugs: bool,
+        scorer: Callable[..., dict[str, Any]] | None,
+    ) -> None:
+        if not 0 <= threshold <= 1:
+            raise InputError(f"The threshold is a probability from 0 to 1, not {threshold}.")
+        super().__init__(vocab, model, name)
+        self.threshold = threshold
+        self.spans_key = spans_key
+        self.drug_labels = tuple(drug_labels)
+        self.detect_drugs = detect_drugs
+        self.scorer = scorer
+        self.recognizer = DrugRecognizer(
+            vocab, recognizer, f"{name}.{_RECOGNIZER}", spans_key=spans_key, drug_labels=drug_labels
+        )
+        self._warned_of_no_drugs = False
+
+    def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
+        """Find each Doc's interactions, without changing it."""
+        docs = list(docs)
+        given = [given_drugs(doc, self.spans_key, unless_by=[self.factory]) for doc in docs]
+        unmarked = [doc for doc, drugs in zip(docs, given, strict=True) if drugs is None]
+        self._warn_if_nothing_marks_drugs(unmarked)
+        finds = iter(self._find_drugs(unmarked))
+        found = [next(finds) if drugs is None else None for drugs in given]
+        candidates = [
+            find_candidates(doc, doc_given or doc_found or [])
+            for doc, doc_given, doc_found in zip(docs, given, found, strict=True)
+        ]
+        return list(map(Prediction, self._classify(candidates), found))
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Prediction]) -> None:
+        for doc, (interactions, found_drugs) in zip(docs, predictions, strict=True):
+            if found_drugs is not None:
+                leave_drugs(doc, self.spans_key, found_drugs, by=self.factory)
+            doc._.ddis = interactions
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        labels: Sequence[str] | None = None,
+    ) -> None:
+        """Start from new weights, with the types of the training data and any given."""
+        validate_get_examples(get_examples, "RelationExtractor.initialize")
+        examples = list(get_examples())
+        types = (ddi.type for example in examples for ddi in example.reference._.ddis)
+        self._start_afresh(examples, types, labels)
+        # Bad records should stop the run now, and not when their batch comes up.
+        for example in examples:
+            self._truths(example)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn from the references' drugs and interactions. Unannotated ones are passed over.
+
+        Dropout is the architecture's setting, not `drop`.
+        """
+        examples = list(examples)
+        validate_examples(examples, "RelationExtractor.update")
+        self.ensure_weights()
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        gold = list(chain.from_iterable(map(self._truths, examples)))
+        if gold:
+            scores, backprop = self.model.begin_update([c.window for c, _ in gold])
+            loss, gradient = self.get_loss([truths for _, truths in gold], scores)
+            backprop(gradient)
+            losses[self.name] += loss
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def get_loss(self, truths: list[Ints], scores: PairScores) -> tuple[float, Floats]:  # type: ignore[override]
+        """The loss and its gradient, given the class of each pair of each window."""
+        windows = np.repeat(np.arange(len(truths)), [len(classes) for classes in truths])
+        # One sentence with a long list must not drown out the others.
+        scored_pairs = np.bincount(windows[np.unique(scores.pairs)], minlength=len(truths))
+        weights = (scored_pairs[windows[scores.pairs]] ** -0.5 / len(truths)).astype(np.float32)
+        return cross_entropy(scores.logits, np.concatenate(truths)[scores.pairs], weights)
+
+    def gold_logits(self, examples: Iterable[Example]) -> tuple[Floats, Ints]:
+        """The uncalibrated logits and the true classes of the gold pairs that the model scores."""
+        self.ensure_weights()
+        gold = list(chain.from_iterable(map(self._truths, examples)))
+        scores = self.model.predict([candidates.window for candidates, _ in gold])
+        return scores.logits, np.concatenate([truths for _, truths in gold])[scores.pairs]
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        """Score on the gold mentions (`ddi_gold_*`) and on those found in the text (`ddi_raw_*`)."""
+        examples = [example for example in examples if is_annotated(example.reference)]
+        if self.scorer is None or not examples:
+            return {}
+        gold = [example.reference._.ddis for example in examples]
+        references = [example.reference for example in examples]
+        on_gold_mentions = self._classify([self._gold_candidates(example) for example in examples])
+        scores = self.scorer(zip(references, on_gold_mentions, gold, strict=True), mentions="gold")
+        # A raw score would mislead if nothing looked for drugs, or if a reader copied the gold ones.
+        groups = [example.predicted.spans.get(self.spans_key) for example in examples]
+        if any(group and group.attrs for group in groups):
+            on_raw_text = [example.predicted._.ddis for example in examples]
+            scores |= self.scorer(zip(references, on_raw_text, gold, strict=True), mentions="raw")
+        return scores
+
+    def licenses(self) -> list[str]:
+        borrowed = self.recognizer.licenses() if self.detect_drugs else []
+        return sorted({*super().licenses(), *borrowed})
+
+    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
+        parts = {"relation": super().to_bytes(exclude=exclude)}
+        if self._saves_recognizer(exclude):
+            parts[_RECOGNIZER] = self.recognizer.to_bytes(exclude=["vocab"])
+        return bytes(srsly.msgpack_dumps(parts))
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> Self:
+        parts: Any = srsly.msgpack_loads(bytes_data)
+        if _RECOGNIZER in parts:
+            self.recognizer.from_bytes(parts[_RECOGNIZER], exclude=["vocab"])
+        return super().from_bytes(parts["relation"], exclude=exclude)
+
+    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
+        if self._saves_recognizer(exclude):
+            Path(path).mkdir(exist_ok=True)
+            self.recognizer.to_disk(Path(path) / _RECOGNIZER, exclude=["vocab"])
+        super().to_disk(path, exclude=exclude)
+
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Self:
+        if (Path(path) / _RECOGNIZER).exists():
+            self.recognizer.from_disk(Path(path) / _RECOGNIZER, exclude=["vocab"])
+        return super().from_disk(path, exclude=exclude)
+
+    def _saves_recognizer(self, exclude: Sequence[str]) -> bool:
+        return self.detect_drugs and _RECOGNIZER not in exclude
+
+    def _find_drugs(self, docs: list[Doc]) -> list[list[Span]]:
+        if self.detect_drugs:
+            return self.recognizer.find(docs)
+        return [drug_entities(doc, self.drug_labels) for doc in docs]
+
+    def _warn_if_nothing_marks_drugs(self, docs: list[Doc]) -> None:
+        if self.detect_drugs or self._warned_of_no_drugs:
+            return
+        if any(len(doc) and not doc.has_annotation("ENT_IOB") for doc in docs):
+            self._warned_of_no_drugs = True
+            warnings.warn(
+                f"'{self.name}' has no drugs to pair: nothing set doc.ents or "
+                f"doc.spans['{self.spans_key}']. Set detect_drugs to true, or add 'ddi_drugs' or "
+                "another recogniser before it.",
+                stacklevel=2,
+            )
+
+    def _classify(self, candidates: list[list[Candidates]]) -> list[list[Interaction]]:
+        """The interactions among each Doc's candidates."""
+        interactions: list[list[Interaction]] = [[] for _ in candidates]
+        flat = [(found, c) for found, cs in zip(interactions, candidates, strict=True) for c in cs]
+        if not flat:
+            return interactions
+        self.ensure_weights()
+        labels = self.labels
+        scores = self.model.predict([c.window for _, c in flat])
+        probabilities = softmax(scores.logits / self.cfg.get("temperature", 1.0))[:, 1:]
+        starts = np.cumsum([0] + [len(c.window.pairs) for _, c in flat])
+        for row in np.flatnonzero(probabilities.max(axis=1) >= self.threshold):
+            window = np.searchsorted(starts, scores.pairs[row], "right") - 1
+            found, c = flat[window]
+            first, second = (c.drugs[n] for n in c.window.pairs[scores.pairs[row] - starts[window]])
+            best = probabilities[row].argmax()
+            sent = span_at(first.doc, *c.sentence)
+            found.append(Interaction(first, second, labels[best], probabilities[row, best], sent=sent))
+        return interactions
+
+    def _gold_candidates(self, example: Example) -> list[Candidates]:
+        doc = example.reference
+        drugs = given_drugs(doc, self.spans_key, unless_by=())
+        named = {char_range(d): d for ddi in doc._.ddis for d in (ddi.drug1, ddi.drug2)}
+        if drugs is None:
+            drugs = add_elsewhere(list(named.values()), self._find_drugs([doc])[0])
+        for offsets in named.keys() - set(map(char_range, drugs)):
+            raise InputError(
+                f"{name_record(doc)}: '{named[offsets]}' is in an interaction but not in "
+                f"doc.spans['{self.spans_key}']. Add it there."
+            )
+        return find_candidates(doc, drugs, example.predicted)
+
+    def _truths(self, example: Example) -> list[tuple[Candidates, Ints]]:
+        """Each window of a reference, with the class of each of its pairs."""
+        doc = example.reference
+        if not is_annotated(doc):
+            return []
+        record = name_record(doc)
+        classes = {
+            (char_range(ddi.drug1), char_range(ddi.drug2)): self._class_of(ddi.type, record)
+            for ddi in doc._.ddis
+        }
+        unreached = set(classes)
+        truths = []
+        for candidates in self._gold_candidates(example):
+            ranges = [char_range(drug) for drug in candidates.drugs]
+            pairs = [(ranges[a], ranges[b]) for a, b in candidates.window.pairs.tolist()]
+            unreached.difference_update(pairs)
+            truths.append((candidates, np.array([classes.get(pair, 0) for pair in pairs])))
+        if unreached:
+            warnings.warn(
+                f"{record}: {len(unreached)} interaction(s) cannot be learned, as the drugs are in "
+                f"different sentences or over {MAX_DISTANCE} words apart. Set the Doc's sentence "
+                "starts if they belong to one sentence.",
+                stacklevel=2,
+            )
+        return truths

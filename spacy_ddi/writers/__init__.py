@@ -1,0 +1,1 @@
+"""Interactions as records in files and on the terminal."""
