@@ -56,8 +56,6 @@ class RelationExtractor(BundledPipe):
         detect_drugs: bool,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
-        if not 0 <= threshold <= 1:
-            raise InputError(f"The threshold is a probability from 0 to 1, not {threshold}.")
         super().__init__(vocab, model, name)
         self.threshold = threshold
         self.spans_key = spans_key
@@ -68,6 +66,17 @@ class RelationExtractor(BundledPipe):
             vocab, recognizer, f"{name}.{_RECOGNIZER}", spans_key=spans_key, drug_labels=drug_labels
         )
         self._warned_of_no_drugs = False
+
+    @property
+    def threshold(self) -> float:
+        """The lowest score to report."""
+        return self._threshold
+
+    @threshold.setter
+    def threshold(self, threshold: float) -> None:
+        if not 0 <= threshold <= 1:
+            raise InputError(f"The threshold is {threshold}. Give a probability from 0 to 1.")
+        self._threshold = threshold
 
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         """Find each Doc's interactions, without changing it."""

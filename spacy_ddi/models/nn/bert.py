@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from spacy_ddi.models.nn.precision import FastLinear
 from spacy_ddi.models.nn.sequences import Layout
 
 _NORM_EPSILON = 1e-12
@@ -20,11 +21,11 @@ class BertLayer(nn.Module):
     def __init__(self, width: int, heads: int, inner_width: int, dropout: float) -> None:
         super().__init__()
         self.heads = heads
-        self.query_key_value = nn.Linear(width, 3 * width)
-        self.attention_out = nn.Linear(width, width)
+        self.query_key_value = FastLinear(width, 3 * width)
+        self.attention_out = FastLinear(width, width)
         self.attention_norm = nn.LayerNorm(width, _NORM_EPSILON)
-        self.expand = nn.Linear(width, inner_width)
-        self.contract = nn.Linear(inner_width, width)
+        self.expand = FastLinear(width, inner_width)
+        self.contract = FastLinear(inner_width, width)
         self.output_norm = nn.LayerNorm(width, _NORM_EPSILON)
         self.dropout = nn.Dropout(dropout)
 

@@ -1,0 +1,70 @@
+"""`spacy-ddi evaluate`."""
+
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_ddi.cli.running import Commands, add_model_options, new_command
+from spacy_ddi.cli.score_table import print_scores
+from spacy_ddi.corpus.convert import read_corpus
+from spacy_ddi.corpus.reader import read_docs
+from spacy_ddi.corpus.records import to_doc
+from spacy_ddi.errors import InputError
+from spacy_ddi.evaluation.evaluate import evaluate as score_pipeline
+from spacy_ddi.loading import load_pipeline
+from spacy_ddi.writers.files import replacing
+
+_TITLES = {
+    "ddi_gold": "interactions, on gold drug mentions",
+    "ddi_raw": "interactions, from raw text with predicted mentions",
+    "drugs": "drug mentions, with exact offsets and label",
+}
+
+
+def add_command(commands: Commands) -> None:
+    parser = new_command(commands, "evaluate", evaluate)
+    parser.add_argument(
+        "data",
+        metavar="DATA",
+        type=Path,
+        nargs="+",
+        help=".spacy files, or a corpus as for `convert`, of which the test sets are scored",
+    )
+    add_model_options(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="also write JSON here")
+
+
+def evaluate(arguments: Namespace) -> None:
+    """Score a pipeline, on gold drug mentions and from raw text."""
+    nlp = load_pipeline(arguments.model, threshold=arguments.threshold)
+    results = {}
+    for path in arguments.data:
+        for name, docs in _read_sets(path, nlp):
+            results[name] = scores = score_pipeline(nlp, docs)
+            if not scores:
+                raise InputError(
+                    f"{name}: nothing that {arguments.model} predicts is annotated here. Save the "
+                    "Docs with DocBin(store_user_data=True), or name another pipeline."
+                )
+            for prefix, title in _TITLES.items():
+                if f"{prefix}_f" in scores:
+                    print_scores(f"{name}: {title}", scores, prefix)
+    if arguments.output:
+        with replacing(arguments.output) as draft:
+            srsly.write_json(draft, results)
+
+
+def _read_sets(path: Path, nlp: Language) -> Iterator[tuple[str, Iterable[Doc]]]:
+    if path.suffix.lower() == ".spacy":
+        yield str(path), read_docs(path, nlp.vocab)
+    elif docbins := sorted(path.glob("*.spacy")):
+        yield from ((str(file), read_docs(file, nlp.vocab)) for file in docbins)
+    else:
+        splits = read_corpus(path, dev_every=0).splits
+        for split in [split for split in splits if split != "train"] or ["train"]:
+            name = str(path) if len(splits) == 1 else f"{path}:{split}"
+            yield name, (to_doc(sentence, nlp) for sentence in splits[split])

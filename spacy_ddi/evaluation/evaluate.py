@@ -1,0 +1,32 @@
+"""Scores a whole pipeline on annotated Docs."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_ddi.evaluation.scorer import score_drugs
+from spacy_ddi.pipeline.drugs import DrugRecognizer
+from spacy_ddi.pipeline.mentions import SPANS_KEY
+from spacy_ddi.pipeline.relation import RelationExtractor
+
+
+def evaluate(nlp: Language, references: Iterable[Doc]) -> dict[str, Any]:
+    """The scores `ddi_gold_*`, `ddi_raw_*` and `drugs_*`, as far as the data has the answers."""
+    references = list(references)
+    predictions = nlp.pipe(doc.text for doc in references)
+    examples = list(map(Example, predictions, references))
+    scores: dict[str, Any] = {}
+    for _, component in nlp.pipeline:
+        if isinstance(component, RelationExtractor):
+            scores |= component.score(examples)
+        if isinstance(component, RelationExtractor | DrugRecognizer):
+            drugs = [
+                (eg.reference, eg.predicted.spans[component.spans_key], eg.reference.spans[SPANS_KEY])
+                for eg in examples
+                if SPANS_KEY in eg.reference.spans
+            ]
+            scores |= score_drugs(drugs) if drugs else {}
+    return scores
