@@ -1,18 +1,13 @@
 """`spacy-ddi evaluate`."""
 
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import srsly
-from spacy.language import Language
-from spacy.tokens import Doc
 
 from spacy_ddi.cli.running import Commands, add_model_options, new_command
 from spacy_ddi.cli.score_table import print_scores
-from spacy_ddi.corpus.convert import read_corpus
-from spacy_ddi.corpus.reader import read_docs
-from spacy_ddi.corpus.records import to_doc
+from spacy_ddi.corpus.gold_sets import read_test_sets
 from spacy_ddi.errors import InputError
 from spacy_ddi.evaluation.evaluate import evaluate as score_pipeline
 from spacy_ddi.loading import load_pipeline
@@ -43,7 +38,7 @@ def evaluate(arguments: Namespace) -> None:
     nlp = load_pipeline(arguments.model, threshold=arguments.threshold)
     results = {}
     for path in arguments.data:
-        for name, docs in _read_sets(path, nlp):
+        for name, docs in read_test_sets(path, nlp).items():
             results[name] = scores = score_pipeline(nlp, docs)
             if not scores:
                 raise InputError(
@@ -56,15 +51,3 @@ def evaluate(arguments: Namespace) -> None:
     if arguments.output:
         with replacing(arguments.output) as draft:
             srsly.write_json(draft, results)
-
-
-def _read_sets(path: Path, nlp: Language) -> Iterator[tuple[str, Iterable[Doc]]]:
-    if path.suffix.lower() == ".spacy":
-        yield str(path), read_docs(path, nlp.vocab)
-    elif docbins := sorted(path.glob("*.spacy")):
-        yield from ((str(file), read_docs(file, nlp.vocab)) for file in docbins)
-    else:
-        splits = read_corpus(path, dev_every=0).splits
-        for split in [split for split in splits if split != "train"] or ["train"]:
-            name = str(path) if len(splits) == 1 else f"{path}:{split}"
-            yield name, (to_doc(sentence, nlp) for sentence in splits[split])

@@ -1,6 +1,6 @@
 """Reads an annotated corpus, whatever its format and packing, into splits."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
@@ -8,7 +8,8 @@ from spacy_ddi.corpus import ddi2013
 from spacy_ddi.corpus.archive import read_files
 from spacy_ddi.corpus.brat import read_brat
 from spacy_ddi.corpus.ddi_xml import read_ddi_xml
-from spacy_ddi.corpus.records import Conversion, Sentence, split_off_dev
+from spacy_ddi.corpus.pk_ddi import TEST_EVERY, is_pk_ddi, read_pk_ddi
+from spacy_ddi.corpus.records import Conversion, Sentence, split_off
 from spacy_ddi.errors import InputError
 from spacy_ddi.readers.text import decode
 
@@ -16,13 +17,18 @@ DEV_EVERY = 8
 
 
 def read_corpus(source: Path, *, dev_every: int = DEV_EVERY) -> Conversion:
-    """Read DDI XML or brat files. Those under a folder named "Test" are test data.
+    """Read DDI XML, brat or the PK DDI corpus. Files under a folder named "Test" are test data.
 
     dev_every (int): Move each nth training document to the dev split; 0 moves none.
     """
-    files = read_files(source, (".xml", ".ann", ".txt"))
+    files = read_files(source, (".xml", ".ann", ".txt", ".csv"))
     conversion = Conversion()
     splits = conversion.splits
+    if tables := [name for name in files if name.suffix.lower() == ".csv" and is_pk_ddi(files[name])]:
+        # Its XML says the same again, less reliably.
+        statements = list(read_pk_ddi(tables[0], files, conversion.repairs))
+        splits["train"], splits["test"] = split_off(statements, TEST_EVERY)
+        files = {}
     for name, sentences in _read_documents(files, conversion.repairs):
         split = _split_of(name)
         for sentence in sentences:
@@ -33,14 +39,14 @@ def read_corpus(source: Path, *, dev_every: int = DEV_EVERY) -> Conversion:
         raise InputError(f"{source}: no annotated text. Give DDI XML, or brat .txt and .ann files.")
     ddi2013.check_totals(splits, str(source))
     if dev_every and "train" in splits:
-        splits["train"], splits["dev"] = split_off_dev(splits["train"], dev_every)
+        splits["train"], splits["dev"] = split_off(splits["train"], dev_every)
     conversion.splits = {name: splits[name] for name in sorted(splits) if splits[name]}
     return conversion
 
 
 def _read_documents(
     files: dict[PurePosixPath, bytes], repairs: list[str]
-) -> Iterator[tuple[PurePosixPath, Iterator[Sentence]]]:
+) -> Iterator[tuple[PurePosixPath, Iterable[Sentence]]]:
     texts = {name.with_suffix(""): name for name in files if name.suffix.lower() == ".txt"}
     for name, content in files.items():
         if name.suffix.lower() == ".xml":

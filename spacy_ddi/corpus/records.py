@@ -1,5 +1,7 @@
 """An annotated sentence as a corpus gives it, and the Doc that holds all of it."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -12,7 +14,7 @@ from spacy_ddi.errors import InputError
 from spacy_ddi.interaction import Interaction, span_at
 from spacy_ddi.pipeline.mentions import SPANS_KEY
 from spacy_ddi.provenance import PROVENANCE
-from spacy_ddi.sentences import Range
+from spacy_ddi.sentences import Range, join_across, split_sentences
 from spacy_ddi.tokenizer import blank_pipeline
 
 
@@ -82,6 +84,31 @@ def check_pair(pair: Pair, mention_ids: Iterable[str], file: str) -> Pair:
     return pair
 
 
+def cut_into_sentences(
+    document: str, text: str, mentions: dict[str, Mention], pairs: list[Pair]
+) -> list[Sentence]:
+    """Cut a document into sentences, but never between the two drugs of a pair."""
+    unbroken = [_extent(mention) for mention in mentions.values()]
+    unbroken += [_extent(mentions[pair.first], mentions[pair.second]) for pair in pairs]
+    ranges = join_across(split_sentences(text), unbroken)
+    starts = [start for start, _ in ranges]
+    homes = {name: bisect_right(starts, _extent(m)[0]) - 1 for name, m in mentions.items()}
+    own_mentions, own_pairs = defaultdict(list), defaultdict(list)
+    for name, mention in mentions.items():
+        own_mentions[homes[name]].append(mention.shifted(-starts[homes[name]]))
+    for pair in pairs:
+        own_pairs[homes[pair.first]].append(pair)
+    return [
+        Sentence(f"{document}.s{n}", document, text[start:end], own_mentions[n], own_pairs[n])
+        for n, (start, end) in enumerate(ranges)
+    ]
+
+
+def _extent(*mentions: Mention) -> Range:
+    offsets = [offset for mention in mentions for part in mention.parts for offset in part]
+    return min(offsets), max(offsets)
+
+
 def to_doc(sentence: Sentence, nlp: Language) -> Doc:
     """One sentence as a Doc, with its tokens cut wherever a mention starts or ends."""
     text = sentence.text
@@ -118,8 +145,8 @@ def write_docbin(sentences: list[Sentence], path: Path) -> None:
     DocBin(docs=docs, store_user_data=True).to_disk(path)
 
 
-def split_off_dev(sentences: list[Sentence], every: int) -> tuple[list[Sentence], list[Sentence]]:
-    """Set aside each `every`th document, in the order of their ids, as (train, dev)."""
+def split_off(sentences: list[Sentence], every: int) -> tuple[list[Sentence], list[Sentence]]:
+    """Set aside each `every`th document, in the order of their ids, as (rest, set aside)."""
     documents = sorted({sentence.document for sentence in sentences})
     held_out = set(documents[every - 1 :: every])
     return (

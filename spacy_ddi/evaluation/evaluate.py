@@ -13,11 +13,15 @@ from spacy_ddi.pipeline.mentions import SPANS_KEY
 from spacy_ddi.pipeline.relation import RelationExtractor
 
 
+def predict_examples(nlp: Language, references: Iterable[Doc]) -> list[Example]:
+    """Each reference, with what the pipeline makes of its raw text."""
+    references = list(references)
+    return list(map(Example, nlp.pipe(doc.text for doc in references), references))
+
+
 def evaluate(nlp: Language, references: Iterable[Doc]) -> dict[str, Any]:
     """The scores `ddi_gold_*`, `ddi_raw_*` and `drugs_*`, as far as the data has the answers."""
-    references = list(references)
-    predictions = nlp.pipe(doc.text for doc in references)
-    examples = list(map(Example, predictions, references))
+    examples = predict_examples(nlp, references)
     scores: dict[str, Any] = {}
     for _, component in nlp.pipeline:
         if isinstance(component, RelationExtractor):

@@ -139,18 +139,14 @@ def _score(
     """One row of logits for each pair of each reading, in their order."""
     starts = np.cumsum([0] + [len(reading.positions) for reading in readings])
     sizes = [max(len(r.pieces), len(r.positions) // _PAIRS_PER_TOKEN) for r in readings]
-    logits = np.empty((starts[-1], shim.cfg["classes"]), np.float32)
-    callbacks = []
-    for batch in batch_by_size(sizes, _BATCH_TOKENS):
-        rows = np.concatenate([np.arange(starts[n], starts[n + 1]) for n in batch])
-        logits[rows], callback = shim.run(stack_readings([readings[n] for n in batch]), is_train)
-        callbacks.append((rows, callback))
-
-    def backprop(gradient: Floats) -> None:
-        for rows, callback in callbacks:
-            callback(gradient[rows])
-
-    return logits, backprop
+    batches = (
+        (
+            np.concatenate([np.arange(starts[n], starts[n + 1]) for n in batch]),
+            stack_readings([readings[n] for n in batch]),
+        )
+        for batch in batch_by_size(sizes, _BATCH_TOKENS)
+    )
+    return shim.run_batches(batches, starts[-1], is_train)
 
 
 def _focus(

@@ -2,7 +2,8 @@
 
 import multiprocessing
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -14,27 +15,31 @@ from thinc.util import get_torch_default_device
 from torch import nn
 
 from spacy_ddi.models.storage import dump_weights, load_weights
-from spacy_ddi.models.types import Floats
-
-_MAX_GRADIENT_NORM = 1.0
+from spacy_ddi.models.types import Floats, Ints
 
 
 class TorchShim(PyTorchShim):
     """Holds a module that is built late, once the data or the saved weights give its sizes.
 
     It differs from Thinc's shim in that it stores weights without pickle, clips gradients by
-    their global norm, and leaves the module in eval mode, so that threads can share it.
+    their global norm, applies the optimizer's averages, and leaves the module in eval mode, so
+    that threads can share it. A module's `constrain` method, if any, runs after each update.
 
     module_class: Called with the keywords given to `build`, which are saved with the weights.
     rate_scales: Factors on the learning rate, by the start of a parameter's name.
+    clip: The largest norm of all gradients together; 0 for no limit.
     """
 
     def __init__(
-        self, module_class: Callable[..., nn.Module], rate_scales: dict[str, float] | None = None
+        self,
+        module_class: Callable[..., nn.Module],
+        rate_scales: dict[str, float] | None = None,
+        clip: float = 1.0,
     ) -> None:
         super().__init__(None)
         self.module_class = module_class
         self.rate_scales = rate_scales or {}
+        self.clip = clip
         _use_one_thread_after_fork()
 
     @property
@@ -64,15 +69,47 @@ class TorchShim(PyTorchShim):
 
         return output.detach().cpu().numpy(), backprop
 
+    def run_batches(
+        self, batches: Iterable[tuple[Ints, dict[str, Any]]], rows: int, is_train: bool
+    ) -> tuple[Floats, Callable[[Floats], None]]:
+        """Call the module on each batch of (its rows, inputs), and gather the rows of logits."""
+        logits = np.empty((rows, self.cfg["classes"]), np.float32)
+        callbacks = []
+        for own_rows, inputs in batches:
+            logits[own_rows], callback = self.run(inputs, is_train)
+            callbacks.append((own_rows, callback))
+
+        def backprop(gradient: Floats) -> None:
+            for own_rows, callback in callbacks:
+                callback(gradient[own_rows])
+
+        return logits, backprop
+
     def finish_update(self, optimizer: Optimizer) -> None:
         learning = {n: p for n, p in self._model.named_parameters() if p.grad is not None}
-        nn.utils.clip_grad_norm_(learning.values(), _MAX_GRADIENT_NORM)
+        if self.clip:
+            nn.utils.clip_grad_norm_(learning.values(), self.clip)
         for name, parameter in learning.items():
             scale = next((s for start, s in self.rate_scales.items() if name.startswith(start)), 1)
             weights, gradient = torch2xp(parameter.data), torch2xp(parameter.grad)
             updated, _ = optimizer((self.id, name), weights, gradient, lr_scale=scale)  # type: ignore[arg-type]
             parameter.data = xp2torch(updated, device=parameter.device)
             parameter.grad = None
+        if hasattr(self._model, "constrain"):
+            self._model.constrain()
+
+    @contextmanager
+    def use_params(self, params: dict[tuple[int, str], Any]) -> Iterator[None]:
+        # Thinc's shim looks for other keys than its optimizer writes, and so changes nothing.
+        named = self._model.named_parameters() if self._model else ()
+        swapped = [(p, p.data, params[self.id, n]) for n, p in named if (self.id, n) in params]
+        for parameter, _, average in swapped:
+            parameter.data = xp2torch(average, device=parameter.device)
+        try:
+            yield
+        finally:
+            for parameter, own, _ in swapped:
+                parameter.data = own
 
     def to_bytes(self) -> bytes:
         return bytes(srsly.msgpack_dumps({"sizes": self.cfg, "weights": dump_weights(self._model)}))

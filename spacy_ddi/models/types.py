@@ -1,7 +1,7 @@
 """What every architecture takes and gives, so that one component serves them all."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ class Window:
     start: Where `text` starts in the Doc's text.
     drugs: The character ranges of the drugs in `text`, sorted. They may overlap.
     pairs: (pairs, 2) indices into `drugs`, the lower first.
+    memo: What an architecture derived from the text. Copies with other pairs share it.
     """
 
     doc: Doc
@@ -27,6 +28,7 @@ class Window:
     text: str
     drugs: list[tuple[int, int]]
     pairs: Ints
+    memo: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
 
 class PairScores(NamedTuple):

@@ -7,13 +7,14 @@ from typing import Any, ClassVar, Self
 
 import srsly
 from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
 from spacy_ddi.bundle import BUNDLE
 from spacy_ddi.errors import InputError
-from spacy_ddi.provenance import provenance
+from spacy_ddi.provenance import name_record, provenance
 
 _LOADING = threading.Lock()
 
@@ -92,7 +93,11 @@ class BundledPipe(TrainablePipe):
         return self
 
     def _start_afresh(
-        self, examples: list[Example], found: Iterable[str], given: Sequence[str] | None
+        self,
+        examples: list[Example],
+        found: Iterable[str],
+        given: Sequence[str] | None,
+        inputs: Any = None,
     ) -> None:
         added = [] if self._has_weights else self.cfg["labels"]
         labels = list(dict.fromkeys([*(given or ()), *added, *sorted(set(found))]))
@@ -106,13 +111,13 @@ class BundledPipe(TrainablePipe):
         licenses = sorted({source["license"] for source in sources if source.get("license")})
         self.cfg = {"labels": labels, "architecture": self._architecture, "licenses": licenses}
         self.model.set_dim("nO", len(labels) + 1, force=True)
-        self.model.initialize()
+        self.model.initialize(X=inputs)
         self._has_weights = True
 
-    def _class_of(self, label: str, record: str) -> int:
+    def _class_of(self, label: str, doc: Doc) -> int:
         if label not in self.labels:
             raise InputError(
-                f"{record}: '{self.name}' does not know the label '{label}', only "
+                f"{name_record(doc)}: '{self.name}' does not know the label '{label}', only "
                 f"{', '.join(self.labels)}. Use one of these, or train afresh without `source`."
             )
         return self.labels.index(label) + 1

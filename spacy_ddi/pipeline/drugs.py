@@ -18,7 +18,6 @@ from spacy_ddi.models.types import DrugModel, Floats
 from spacy_ddi.pipeline.bundled_pipe import BundledPipe
 from spacy_ddi.pipeline.mentions import add_elsewhere, drug_entities, given_drugs, leave_drugs
 from spacy_ddi.pipeline.name_swap import Mention, swap_names
-from spacy_ddi.provenance import name_record
 from spacy_ddi.sentences import split_sentences
 from spacy_ddi.words import find_words, normalize
 
@@ -182,7 +181,7 @@ class DrugRecognizer(BundledPipe):
         if drugs is None:
             return
         for label in {_label(drug) for drug in drugs}.difference(self.labels):
-            self._class_of(label, name_record(doc))
+            self._class_of(label, doc)
         gold = sorted((*char_range(drug), _label(drug)) for drug in drugs)
         for words, starts, ends, _ in _stretches(doc.text):
             mentions = [

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from thinc.api import Model
 
 from spacy_ddi.pipeline.drugs import DrugRecognizer
 from spacy_ddi.pipeline.mentions import DRUG_LABELS, SPANS_KEY
 from spacy_ddi.pipeline.relation import RelationExtractor
+from spacy_ddi.pipeline.sentencizer import set_sentences
 
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _DRUG_MODEL = {
@@ -35,7 +37,7 @@ _MENTIONS = {"spans_key": SPANS_KEY, "drug_labels": list(DRUG_LABELS)}
         "model": _DRUG_MODEL,
         **_MENTIONS,
         "threshold": DrugRecognizer.default_threshold,
-        "name_swap": 0.3,
+        "name_swap": 0.5,
         "scorer": {"@scorers": "spacy_ddi.DrugScorer.v1"},
     },
     default_score_weights={"drugs_p": 0.0, "drugs_r": 0.0, "drugs_f": 1.0},
@@ -70,6 +72,7 @@ def make_drug_recognizer(
         "recognizer": _DRUG_MODEL,
         **_MENTIONS,
         "threshold": 0.5,
+        "filters": [],
         "detect_drugs": True,
         "scorer": {"@scorers": "spacy_ddi.RelationScorer.v1"},
     },
@@ -87,7 +90,8 @@ def make_relation_extractor(
     recognizer: Model,
     spans_key: str,
     drug_labels: list[str],
-    threshold: float,
+    threshold: float | None,
+    filters: list[str],
     detect_drugs: bool,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> RelationExtractor:
@@ -97,8 +101,14 @@ def make_relation_extractor(
         name,
         recognizer=recognizer,
         threshold=threshold,
+        filters=filters,
         spans_key=spans_key,
         drug_labels=drug_labels,
         detect_drugs=detect_drugs,
         scorer=scorer,
     )
+
+
+@Language.factory("ddi_sentences", assigns=["token.is_sent_start", "doc.sents"])
+def make_sentencizer(nlp: Language, name: str) -> Callable[[Doc], Doc]:
+    return set_sentences

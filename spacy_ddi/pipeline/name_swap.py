@@ -1,11 +1,16 @@
 """Swaps other names into training sentences, so that the recogniser learns more than a list."""
 
 import random
+import re
 from functools import cache
 
 from spacy_ddi.models.drug_names import load_drug_names
 
 Mention = tuple[int, int, str]
+
+# Combinations, and index entries such as "acid, valproic"; but not "1,3-dimethyl...".
+_SEVERAL_PARTS = re.compile(r"\D ,| and | / ")
+_CLASS_WORDS = ("inhibitors", "antagonists", "agonists", "blockers", "agents")
 
 
 def swap_names(
@@ -30,15 +35,19 @@ def swap_names(
 
 @cache
 def _names_by_label() -> dict[str, list[tuple[str, ...]]]:
-    names: dict[str, list[tuple[str, ...]]] = {"drug": [], "brand": [], "drug_n": []}
+    names: dict[str, list[tuple[str, ...]]] = {"drug": [], "brand": [], "group": [], "drug_n": []}
     for words, traits in load_drug_names():
-        if "," in words or len(words) > 6:
+        if _SEVERAL_PARTS.search(" ".join(words)) or len(words) > 9:
             continue
-        in_use = bool(traits & {"medline_plus_id", "wikipedia_url", "nhs_url"})
-        if "brand" in traits and "preferred" not in traits and len(words) == 1:
-            names["brand"].append(words)
-        elif "preferred" in traits and in_use and "and" not in words:
+        in_use = bool(traits & {"approved", "medline_plus_id", "wikipedia_url", "nhs_url"})
+        if "class" in traits:
+            if "preferred" in traits and len(words) > 1 and words[-1] in _CLASS_WORDS:
+                names["group"].append(words)
+        elif "preferred" not in traits:
+            if "coined" in traits and in_use and len(words[0]) > 4:
+                names["brand"].append(words)
+        elif in_use:
             names["drug"].append(words)
-        elif "preferred" in traits and "smiles" in traits and not in_use:
+        elif "experimental" in traits:
             names["drug_n"].append(words)
     return names

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -17,10 +18,12 @@ from thinc.api import Optimizer
 from spacy_ddi.errors import InputError
 from spacy_ddi.interaction import Interaction, char_range, is_annotated, span_at
 from spacy_ddi.models.classes import cross_entropy, softmax
-from spacy_ddi.models.types import DrugModel, Floats, Ints, PairScores, RelationModel
+from spacy_ddi.models.types import DrugModel, Floats, Ints, PairScores, RelationModel, Window
 from spacy_ddi.pipeline.bundled_pipe import BundledPipe
-from spacy_ddi.pipeline.candidates import MAX_DISTANCE, Candidates, find_candidates
+from spacy_ddi.pipeline.candidates import Candidates, find_candidates
 from spacy_ddi.pipeline.drugs import DrugRecognizer
+from spacy_ddi.pipeline.filters import check_filters, filter_pairs
+from spacy_ddi.pipeline.gold import GoldWindow, example_pair, label_pairs
 from spacy_ddi.pipeline.mentions import add_elsewhere, drug_entities, given_drugs, leave_drugs
 from spacy_ddi.provenance import name_record
 
@@ -50,7 +53,8 @@ class RelationExtractor(BundledPipe):
         name: str = "ddi_relation",
         *,
         recognizer: DrugModel,
-        threshold: float,
+        threshold: float | None,
+        filters: Sequence[str],
         spans_key: str,
         drug_labels: Sequence[str],
         detect_drugs: bool,
@@ -58,6 +62,7 @@ class RelationExtractor(BundledPipe):
     ) -> None:
         super().__init__(vocab, model, name)
         self.threshold = threshold
+        self.filters = check_filters(filters)
         self.spans_key = spans_key
         self.drug_labels = tuple(drug_labels)
         self.detect_drugs = detect_drugs
@@ -68,13 +73,13 @@ class RelationExtractor(BundledPipe):
         self._warned_of_no_drugs = False
 
     @property
-    def threshold(self) -> float:
-        """The lowest score to report."""
+    def threshold(self) -> float | None:
+        """The lowest score to report. None reports a type that is likelier than no interaction."""
         return self._threshold
 
     @threshold.setter
-    def threshold(self, threshold: float) -> None:
-        if not 0 <= threshold <= 1:
+    def threshold(self, threshold: float | None) -> None:
+        if threshold is not None and not 0 <= threshold <= 1:
             raise InputError(f"The threshold is {threshold}. Give a probability from 0 to 1.")
         self._threshold = threshold
 
@@ -108,11 +113,9 @@ class RelationExtractor(BundledPipe):
         """Start from new weights, with the types of the training data and any given."""
         validate_get_examples(get_examples, "RelationExtractor.initialize")
         examples = list(get_examples())
-        types = (ddi.type for example in examples for ddi in example.reference._.ddis)
-        self._start_afresh(examples, types, labels)
-        # Bad records should stop the run now, and not when their batch comes up.
-        for example in examples:
-            self._truths(example)
+        gold = list(chain.from_iterable(map(self.gold_windows, examples)))
+        types = (kind for _, kinds in gold for kind in kinds if kind)
+        self._start_afresh(examples, types, labels, [window for window, _ in gold])
 
     def update(
         self,
@@ -133,7 +136,7 @@ class RelationExtractor(BundledPipe):
         losses.setdefault(self.name, 0.0)
         gold = list(chain.from_iterable(map(self._truths, examples)))
         if gold:
-            scores, backprop = self.model.begin_update([c.window for c, _ in gold])
+            scores, backprop = self.model.begin_update([window for window, _ in gold])
             loss, gradient = self.get_loss([truths for _, truths in gold], scores)
             backprop(gradient)
             losses[self.name] += loss
@@ -149,11 +152,23 @@ class RelationExtractor(BundledPipe):
         weights = (scored_pairs[windows[scores.pairs]] ** -0.5 / len(truths)).astype(np.float32)
         return cross_entropy(scores.logits, np.concatenate(truths)[scores.pairs], weights)
 
+    def predict_on_gold_mentions(self, examples: Iterable[Example]) -> list[list[Interaction]]:
+        """The interactions among each reference's drugs, with the predicted Doc's parse."""
+        return self._classify([self._gold_candidates(example) for example in examples])
+
+    def gold_windows(self, example: Example) -> list[GoldWindow]:
+        """What there is to learn from an example: its pairs that pass the filters, with types."""
+        if pair := example_pair(example):
+            return [pair]
+        if not is_annotated(example.reference):
+            return []
+        return label_pairs(example.reference, self._gold_candidates(example), self.filters)
+
     def gold_logits(self, examples: Iterable[Example]) -> tuple[Floats, Ints]:
         """The uncalibrated logits and the true classes of the gold pairs that the model scores."""
         self.ensure_weights()
         gold = list(chain.from_iterable(map(self._truths, examples)))
-        scores = self.model.predict([candidates.window for candidates, _ in gold])
+        scores = self.model.predict([window for window, _ in gold])
         return scores.logits, np.concatenate([truths for _, truths in gold])[scores.pairs]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
@@ -163,7 +178,7 @@ class RelationExtractor(BundledPipe):
             return {}
         gold = [example.reference._.ddis for example in examples]
         references = [example.reference for example in examples]
-        on_gold_mentions = self._classify([self._gold_candidates(example) for example in examples])
+        on_gold_mentions = self.predict_on_gold_mentions(examples)
         scores = self.scorer(zip(references, on_gold_mentions, gold, strict=True), mentions="gold")
         # A raw score would mislead if nothing looked for drugs, or if a reader copied the gold ones.
         groups = [example.predicted.spans.get(self.spans_key) for example in examples]
@@ -222,15 +237,22 @@ class RelationExtractor(BundledPipe):
     def _classify(self, candidates: list[list[Candidates]]) -> list[list[Interaction]]:
         """The interactions among each Doc's candidates."""
         interactions: list[list[Interaction]] = [[] for _ in candidates]
-        flat = [(found, c) for found, cs in zip(interactions, candidates, strict=True) for c in cs]
+        flat = [
+            (found, replace(c, window=window))
+            for found, doc_candidates in zip(interactions, candidates, strict=True)
+            for c in doc_candidates
+            if len((window := filter_pairs(c.window, self.filters)).pairs)
+        ]
         if not flat:
             return interactions
         self.ensure_weights()
         labels = self.labels
         scores = self.model.predict([c.window for _, c in flat])
-        probabilities = softmax(scores.logits / self.cfg.get("temperature", 1.0))[:, 1:]
+        probabilities = softmax(scores.logits / self.cfg.get("temperature", 1.0))
+        lowest = probabilities[:, 0] if self.threshold is None else self.threshold
+        probabilities = probabilities[:, 1:]
         starts = np.cumsum([0] + [len(c.window.pairs) for _, c in flat])
-        for row in np.flatnonzero(probabilities.max(axis=1) >= self.threshold):
+        for row in np.flatnonzero(probabilities.max(axis=1) >= lowest):
             window = np.searchsorted(starts, scores.pairs[row], "right") - 1
             found, c = flat[window]
             first, second = (c.drugs[n] for n in c.window.pairs[scores.pairs[row] - starts[window]])
@@ -252,28 +274,12 @@ class RelationExtractor(BundledPipe):
             )
         return find_candidates(doc, drugs, example.predicted)
 
-    def _truths(self, example: Example) -> list[tuple[Candidates, Ints]]:
+    def _truths(self, example: Example) -> list[tuple[Window, Ints]]:
         """Each window of a reference, with the class of each of its pairs."""
-        doc = example.reference
-        if not is_annotated(doc):
-            return []
-        record = name_record(doc)
-        classes = {
-            (char_range(ddi.drug1), char_range(ddi.drug2)): self._class_of(ddi.type, record)
-            for ddi in doc._.ddis
-        }
-        unreached = set(classes)
-        truths = []
-        for candidates in self._gold_candidates(example):
-            ranges = [char_range(drug) for drug in candidates.drugs]
-            pairs = [(ranges[a], ranges[b]) for a, b in candidates.window.pairs.tolist()]
-            unreached.difference_update(pairs)
-            truths.append((candidates, np.array([classes.get(pair, 0) for pair in pairs])))
-        if unreached:
-            warnings.warn(
-                f"{record}: {len(unreached)} interaction(s) cannot be learned, as the drugs are in "
-                f"different sentences or over {MAX_DISTANCE} words apart. Set the Doc's sentence "
-                "starts if they belong to one sentence.",
-                stacklevel=2,
-            )
-        return truths
+        gold = self.gold_windows(example)
+        kinds = {kind for _, types in gold for kind in types if kind}
+        classes = {kind: self._class_of(kind, example.reference) for kind in kinds}
+        return [
+            (window, np.array([classes[kind] if kind else 0 for kind in types]))
+            for window, types in gold
+        ]

@@ -1,10 +1,10 @@
 from spacy_ddi.cli.running import run_command
-from spacy_ddi.project import bundling, fetching, training
+from spacy_ddi.project import bundling, fetching, studies, training, unlabelled
 
 if __name__ == "__main__":
     run_command(
         "python -m spacy_ddi.project",
         "Steps of project.yml. Run them through `spacy project run`.",
-        [fetching.add_command, training.add_command, bundling.add_command],
+        [fetching.add_command, unlabelled.add_command, training.add_command, studies.add_command, bundling.add_command],
         None,
     )

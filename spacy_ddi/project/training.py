@@ -1,21 +1,30 @@
 """`spacy train`, with the quick setting, and calibration afterwards."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.cli.train import train as spacy_train
+from spacy.language import Language
 
 from spacy_ddi.cli.running import Commands, new_command
-from spacy_ddi.corpus.reader import read_examples
+from spacy_ddi.corpus.reader import read_docs
+from spacy_ddi.errors import InputError
 from spacy_ddi.evaluation.calibration import calibrate
 
-_QUICK = {"training.max_steps": 30, "training.eval_frequency": 30, "corpora.dev.limit": 100}
+TRAINING_LOG = "training.jsonl"
+QUICK = {"training.max_steps": 30, "training.eval_frequency": 30, "corpora.dev.limit": 100}
 
 
 def add_command(commands: Commands) -> None:
     parser = new_command(commands, "train", train)
     parser.add_argument("config", type=Path)
+    add_training_options(parser)
+    parser.add_argument("--vectors", help="word vectors, for the configs that take them")
+
+
+def add_training_options(parser: ArgumentParser) -> None:
     parser.add_argument("corpus", type=Path, help="the folder of train.spacy and dev.spacy")
     parser.add_argument("output", type=Path)
     parser.add_argument("--drugs", help="the pipeline to take the drug recogniser from")
@@ -25,19 +34,35 @@ def add_command(commands: Commands) -> None:
 
 def train(arguments: Namespace) -> None:
     """Train a config, and leave the finished pipeline in OUTPUT/model."""
-    dev = arguments.corpus / "dev.spacy"
-    overrides = {"paths.train": str(arguments.corpus / "train.spacy"), "paths.dev": str(dev)}
-    overrides |= {"paths.drugs": arguments.drugs} if arguments.drugs else {}
-    overrides |= _QUICK if arguments.quick else {}
-    spacy_train(arguments.config, arguments.output, use_gpu=arguments.gpu_id, overrides=overrides)
+    settings = {"paths.drugs": arguments.drugs} if arguments.drugs else {}
+    settings |= {"paths.word_vectors": arguments.vectors} if arguments.vectors else {}
+    train_pipeline(arguments.config, settings, arguments.output, arguments)
+
+
+def train_pipeline(
+    config: Path, settings: dict[str, Any], output: Path, options: Namespace
+) -> Language:
+    """`options` are those of `add_training_options`."""
+    if not config.is_file():
+        raise InputError(f"{config}: no such config. Name one of those in {config.parent}.")
+    overrides = {
+        "paths.train": str(options.corpus / "train.spacy"),
+        "paths.dev": str(options.corpus / "dev.spacy"),
+        "training.logger.output_file": str(output / TRAINING_LOG),
+        **settings,
+        **(QUICK if options.quick else {}),
+    }
+    (output / TRAINING_LOG).unlink(missing_ok=True)
+    spacy_train(config, output, use_gpu=options.gpu_id, overrides=overrides)
     # The dev score swings too much between checkpoints to choose one by it.
-    nlp = spacy.load(arguments.output / "model-last")
+    nlp = spacy.load(output / "model-last")
     if "ddi_relation" in nlp.pipe_names:
-        temperature = calibrate(nlp, read_examples(nlp, dev))
-        print(f"Calibrated on {dev}: temperature {temperature}")
+        temperature = calibrate(nlp, read_docs(Path(overrides["paths.dev"]), nlp.vocab))
+        print(f"Calibrated on the dev set: temperature {temperature}")
     nlp.meta["description"] = (
         "A trial of the workflow, trained for a few steps and unfit for use."
-        if arguments.quick
+        if options.quick
         else "Finds statements of drug-drug interactions. It misses some, and is no clinical advice."
     )
-    nlp.to_disk(arguments.output / "model")
+    nlp.to_disk(output / "model")
+    return nlp

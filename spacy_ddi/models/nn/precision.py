@@ -1,4 +1,4 @@
-"""Trains in bfloat16 where the hardware has it: twice as fast there, and far slower elsewhere."""
+"""Trains in bfloat16 on processors that have it: it is faster there, and far slower elsewhere."""
 
 import torch
 from torch import Tensor, nn
@@ -12,13 +12,12 @@ class FastLinear(nn.Linear):
     """A linear layer over (rows, inputs) that takes and gives float32."""
 
     def forward(self, rows: Tensor) -> Tensor:
-        if not (self.training and _has_bfloat16(rows.device)):
+        if not trains_in_bfloat16(self, rows.device):
             return super().forward(rows)
         padded = functional.pad(rows.bfloat16(), (0, 0, 0, -len(rows) % _ROW_MULTIPLE))
         return functional.linear(padded, self.weight.bfloat16())[: len(rows)] + self.bias
 
 
-def _has_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+def trains_in_bfloat16(module: nn.Module, device: torch.device) -> bool:
+    on_cpu = module.training and device.type == "cpu"
+    return on_cpu and bool(torch.cpu.get_capabilities().get("avx512_bf16"))

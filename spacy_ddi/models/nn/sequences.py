@@ -22,6 +22,12 @@ class Layout:
     def flatten(self, padded: Tensor) -> Tensor:
         return padded.flatten(0, 1).index_select(0, self._rows)
 
+    def max(self, flat: Tensor) -> Tensor:
+        """Each sequence's maximum, column by column."""
+        rows = torch.arange(len(flat), device=flat.device)
+        starts = self.lengths.cumsum(0) - self.lengths
+        return nn.functional.embedding_bag(rows, flat, starts, mode="max")
+
     def reverse(self, flat: Tensor) -> Tensor:
         """Reverse each sequence in place of the whole."""
         rows = torch.arange(len(flat), device=flat.device)
