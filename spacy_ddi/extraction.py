@@ -17,7 +17,9 @@ def extract_records(
     nlp: Language, passages: Iterable[Passage], *, jobs: int = 1
 ) -> Iterator[Record]:
     """The records of `spacy-ddi extract`, in the order of the text."""
-    texts = ((p.text, {"source": p.source, "doc_id": p.doc_id, "section": p.section}) for p in passages)
+    texts = (
+        (p.text, {"source": p.source, "doc_id": p.doc_id, "section": p.section}) for p in passages
+    )
     for doc, origin in nlp.pipe(texts, as_tuples=True, batch_size=_BATCH_PASSAGES, n_process=jobs):
         text = doc.text
         for ddi in doc._.ddis:

@@ -126,7 +126,7 @@ def set_interactions(doc: Doc, interactions: Iterable[Mapping[str, Any]]) -> Non
         records.setdefault(("._.", STORAGE, anchor, ddi["drug1"]["end"]), []).append(record)
     for key in _storage_keys(doc):
         del doc.user_data[key]
-    doc.user_data.update(records)  # type: ignore[arg-type]
+    doc.user_data.update(records)
 
 
 def register_extensions() -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from spacy_ddi.cli import convert, evaluate, extract, vectors
+from spacy_ddi.cli import convert, evaluate, extract, runs, vectors
 from spacy_ddi.cli.running import run_command
 
 
@@ -11,6 +11,12 @@ def main(argv: Sequence[str] | None = None) -> None:
         "spacy-ddi",
         "Find statements of drug-drug interactions in English text. It misses some, and is no "
         "clinical advice.",
-        [extract.add_command, convert.add_command, evaluate.add_command, vectors.add_command],
+        [
+            extract.add_command,
+            convert.add_command,
+            evaluate.add_command,
+            runs.add_commands,
+            vectors.add_command,
+        ],
         argv,
     )

@@ -47,7 +47,8 @@ def evaluate(arguments: Namespace) -> None:
                 )
             for prefix, title in _TITLES.items():
                 if f"{prefix}_f" in scores:
-                    print_scores(f"{name}: {title}", scores, prefix)
+                    own = {key.removeprefix(f"{prefix}_"): scores[key] for key in scores}
+                    print_scores(f"{name}: {title}", own)
     if arguments.output:
         with replacing(arguments.output) as draft:
             srsly.write_json(draft, results)

@@ -69,7 +69,11 @@ class _Tally:
     def read(self, inputs: list[str]) -> Iterator[Passage]:
         for name in inputs:
             try:
-                with nullcontext(sys.stdin.buffer) if name == _STDIN else Path(name).open("rb") as file:
+                with (
+                    nullcontext(sys.stdin.buffer)
+                    if name == _STDIN
+                    else Path(name).open("rb") as file
+                ):
                     yield from read_text(file, "stdin" if name == _STDIN else name)
                 self.files += 1
             except (InputError, OSError) as error:

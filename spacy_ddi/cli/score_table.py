@@ -3,14 +3,12 @@
 from typing import Any
 
 
-def print_scores(title: str, scores: dict[str, Any], prefix: str) -> None:
-    """Print the scores whose names start with `prefix`, as the scorer gives them."""
-    own = {name.removeprefix(f"{prefix}_"): value for name, value in scores.items()}
+def print_scores(title: str, scores: dict[str, Any]) -> None:
     rows = [
-        ("overall", own),
-        *own["per_type"].items(),
-        *own["per_corpus"].items(),
-        ("detection alone", own["detection"]),
+        ("overall", scores),
+        *scores["per_type"].items(),
+        *scores["per_corpus"].items(),
+        ("detection alone", scores["detection"]),
     ]
     print(title)
     print(f"  {'':<18}{'P':>7}{'R':>7}{'F1':>7}{'right':>8}{'wrong':>8}{'missed':>8}")

@@ -31,12 +31,14 @@ def add_command(commands: Commands) -> None:
         ("--jobs", 1, "threads; more than one makes the result vary"),
     ]:
         description = f"{meaning} (default: {default})"
-        parser.add_argument(option, metavar="N", type=at_least(1), default=default, help=description)
+        parser.add_argument(
+            option, metavar="N", type=at_least(1), default=default, help=description
+        )
 
 
 def vectors(arguments: Namespace) -> None:
     """Train word2vec vectors on text, for the CNN and the DLSTM."""
-    model = require("gensim.models", "vectors").Word2Vec(
+    model = require("gensim.models", "research").Word2Vec(
         sg=arguments.method == "skip-gram",
         vector_size=arguments.width,
         window=arguments.window,
@@ -51,7 +53,9 @@ def vectors(arguments: Namespace) -> None:
             for passage in read_text(file, str(path)):
                 for sentence in passage.text.split("\n\n"):
                     words = list(map(sys.intern, split_words(sentence)))
-                    sentences += [words[n : n + _MAX_WORDS] for n in range(0, len(words), _MAX_WORDS)]
+                    sentences += [
+                        words[n : n + _MAX_WORDS] for n in range(0, len(words), _MAX_WORDS)
+                    ]
     model.build_vocab(sentences)
     if not len(model.wv):
         raise InputError(

@@ -31,7 +31,7 @@ def _read_zip(source: Path, suffixes: tuple[str, ...]) -> dict[PurePosixPath, by
             names = [name for name in sorted(members) if _wanted(name, suffixes)]
             if sum(members[name].file_size for name in names) > MAX_UNPACKED_BYTES:
                 raise InputError(
-                    f"{source}: it unpacks to over {MAX_UNPACKED_BYTES:,} bytes. Convert it in parts."
+                    f"{source}: unpacks to over {MAX_UNPACKED_BYTES:,} bytes. Split it up."
                 )
             return {name: archive.read(members[name]) for name in names}
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:

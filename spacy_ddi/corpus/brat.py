@@ -2,7 +2,14 @@
 
 import re
 
-from spacy_ddi.corpus.records import Mention, Pair, Sentence, check_mention, check_pair, cut_into_sentences
+from spacy_ddi.corpus.records import (
+    Mention,
+    Pair,
+    Sentence,
+    check_mention,
+    check_pair,
+    cut_into_sentences,
+)
 from spacy_ddi.errors import InputError
 
 _MENTION = re.compile(r"(T\S+)\s+(\S+) (\d+ \d+(?:;\d+ \d+)*)\s(.*)")

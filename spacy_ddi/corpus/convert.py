@@ -24,7 +24,9 @@ def read_corpus(source: Path, *, dev_every: int = DEV_EVERY) -> Conversion:
     files = read_files(source, (".xml", ".ann", ".txt", ".csv"))
     conversion = Conversion()
     splits = conversion.splits
-    if tables := [name for name in files if name.suffix.lower() == ".csv" and is_pk_ddi(files[name])]:
+    if tables := [
+        name for name in files if name.suffix.lower() == ".csv" and is_pk_ddi(files[name])
+    ]:
         # Its XML says the same again, less reliably.
         statements = list(read_pk_ddi(tables[0], files, conversion.repairs))
         splits["train"], splits["test"] = split_off(statements, TEST_EVERY)
@@ -54,7 +56,9 @@ def _read_documents(
         elif name.suffix.lower() == ".ann":
             text_name = texts.get(name.with_suffix(""))
             if text_name is None:
-                raise InputError(f"{name}: its text, {name.stem}.txt, is missing. Put it beside it.")
+                raise InputError(
+                    f"{name}: its text, {name.stem}.txt, is missing. Put it beside it."
+                )
             text = decode(files[text_name], str(text_name))
             yield name, read_brat(text, decode(content, str(name)), str(name), repairs)
 

@@ -7,8 +7,9 @@ from lxml import etree
 
 from spacy_ddi.corpus.records import Mention, Pair, Sentence, check_mention, check_pair
 from spacy_ddi.errors import InputError
+from spacy_ddi.sentences import Range
 
-_OFFSETS = re.compile(r"\d+-\d+(;\d+-\d+)*")
+OFFSETS = r"\d+-\d+(?:;\d+-\d+)*"
 # The corpus's type for an interaction of which nothing more is said.
 _UNSPECIFIED = "int"
 
@@ -27,6 +28,12 @@ def read_ddi_xml(content: bytes, file: str, repairs: list[str]) -> Iterator[Sent
             yield _read_sentence(element, _get(document, "id", file), file, repairs)
 
 
+def read_offsets(offsets: str) -> tuple[Range, ...]:
+    """The ranges of "10-17;25-30", which includes the last character of each part."""
+    parts = (part.split("-") for part in offsets.split(";"))
+    return tuple((int(start), int(last) + 1) for start, last in parts)
+
+
 def _read_sentence(
     element: etree._Element, document: str, file: str, repairs: list[str]
 ) -> Sentence:
@@ -42,10 +49,9 @@ def _read_sentence(
 
 def _read_mention(element: etree._Element, file: str) -> Mention:
     name, offsets = _get(element, "id", file), _get(element, "charOffset", file)
-    if not _OFFSETS.fullmatch(offsets):
+    if not re.fullmatch(OFFSETS, offsets):
         raise InputError(f"{file}: {name}: charOffset is {offsets!r}. Write it as 10-17;25-30.")
-    ends_included = (part.split("-") for part in offsets.split(";"))
-    parts = tuple((int(start), int(last) + 1) for start, last in ends_included)
+    parts = read_offsets(offsets)
     return Mention(name, _get(element, "type", file), _get(element, "text", file), parts)
 
 

@@ -9,7 +9,6 @@ from spacy.tokens import Doc
 from spacy_ddi.corpus.convert import DEV_EVERY, read_corpus
 from spacy_ddi.corpus.reader import read_docs
 from spacy_ddi.corpus.records import Sentence, to_doc
-from spacy_ddi.errors import InputError
 from spacy_ddi.provenance import provenance
 from spacy_ddi.tokenizer import blank_pipeline
 
@@ -24,20 +23,24 @@ def read_test_sets(path: Path, nlp: Language) -> dict[str, Iterator[Doc]]:
     return {name: _to_docs(sentences, nlp) for name, sentences in chosen.items()}
 
 
-def read_set_holding(path: Path, sentences: set[str], *, default: str) -> list[Doc]:
-    """The whole of each split that has any of these sentence ids, or else the `default` split."""
+def read_set_holding(path: Path, sentences: set[str]) -> list[Doc]:
+    """The whole of each DocBin or split that has any of these sentence ids."""
     nlp = blank_pipeline()
+    docs: list[Doc] = []
     if docbins := _docbins(path):
-        sets = [list(read_docs(file, nlp.vocab)) for file in docbins]
-        held = [s for s in sets if any(provenance(doc).get("sentence") in sentences for doc in s)]
-        return [doc for docs in held or sets for doc in docs]
+        # The training set is the slowest to read, and seldom the one.
+        for file in sorted(docbins, key=lambda file: file.stat().st_size):
+            in_file = list(read_docs(file, nlp.vocab))
+            if held := sentences.intersection(provenance(doc).get("sentence") for doc in in_file):
+                docs += in_file
+                if not (sentences := sentences - held):
+                    break
+        return docs
     splits = read_corpus(path, dev_every=DEV_EVERY).splits
-    names = [name for name, split in splits.items() if any(s.id in sentences for s in split)]
-    if not names and default not in splits:
-        raise InputError(f"{path}: it has no sentence of the run. Name the corpus that was used.")
-    # Whoever predicts on a corpus's training part has not set our dev split aside.
-    names = list(dict.fromkeys([*names, "dev"])) if "train" in names else names or [default]
-    return [doc for name in names for doc in _to_docs(splits.get(name, []), nlp)]
+    for split in splits.values():
+        if any(sentence.id in sentences for sentence in split):
+            docs += _to_docs(split, nlp)
+    return docs
 
 
 def _docbins(path: Path) -> list[Path]:

@@ -1,4 +1,4 @@
-"""Reads the PK DDI corpus (Boyce et al., 2012): a CSV of statements, and a text for each section."""
+"""Reads the PK DDI corpus (Boyce et al., 2012): a CSV of statements, and the texts."""
 
 import csv
 from collections import defaultdict

@@ -33,7 +33,7 @@ def create_reader(
 def read_examples(
     nlp: Language, path: Path, *, relations: bool = False, limit: int = 0
 ) -> Iterator[Example]:
-    """Examples whose predicted Doc is raw text. The components take gold drugs from the reference."""
+    """Examples whose predicted Doc is raw text. Gold drugs are taken from the reference."""
     docs = [doc for doc in read_docs(path, nlp.vocab) if len(doc)]
     if relations:
         docs = [doc for doc in docs if is_annotated(doc)]

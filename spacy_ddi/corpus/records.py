@@ -81,6 +81,8 @@ def check_mention(mention: Mention, text: str, file: str, repairs: list[str]) ->
 def check_pair(pair: Pair, mention_ids: Iterable[str], file: str) -> Pair:
     for missing in {pair.first, pair.second}.difference(mention_ids):
         raise InputError(f"{file}: {pair.id}: there is no mention {missing}. Correct the pair.")
+    if pair.first == pair.second:
+        raise InputError(f"{file}: {pair.id}: it pairs {pair.first} with itself. Correct it.")
     return pair
 
 

@@ -44,7 +44,8 @@ def create_pair_sampler(
 
     size (int): Pairs in a batch.
     negative_share (float): The share of the pairs without an interaction that an epoch draws.
-    oversample (list[str]): Types of which an epoch draws `oversample_share`, `oversample_times` over.
+    oversample (list[str]): Types of which an epoch draws `oversample_share`, and does so
+        `oversample_times` times.
     """
     if not (0 <= negative_share <= 1 and 0 <= oversample_share <= 1):
         raise InputError("negative_share and oversample_share must be from 0 to 1. Correct them.")
@@ -63,7 +64,9 @@ def _read_pairs(
         docs = list(component.pipe(docs) if hasattr(component, "pipe") else map(component, docs))
     relation = relation_component(nlp)
     return [
-        make_pair_example(example, GoldWindow(replace(window, pairs=window.pairs[[number]]), [kind]))
+        make_pair_example(
+            example, GoldWindow(replace(window, pairs=window.pairs[[number]]), [kind])
+        )
         for example in map(Example, docs, (example.reference for example in examples))
         for window, types in relation.gold_windows(example)
         for number, kind in enumerate(types)

@@ -18,6 +18,8 @@ def calibrate(nlp: Language, references: Iterable[Doc]) -> float:
     relation = relation_component(nlp)
     logits, truths = relation.gold_logits(predict_examples(nlp, references))
     alike = np.ones(len(truths), np.float32)
-    temperature: float = min(_TEMPERATURES, key=lambda t: cross_entropy(logits / t, truths, alike)[0])
+    temperature: float = min(
+        _TEMPERATURES, key=lambda t: cross_entropy(logits / t, truths, alike)[0]
+    )
     relation.cfg["temperature"] = temperature
     return temperature

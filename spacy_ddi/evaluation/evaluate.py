@@ -28,7 +28,11 @@ def evaluate(nlp: Language, references: Iterable[Doc]) -> dict[str, Any]:
             scores |= component.score(examples)
         if isinstance(component, RelationExtractor | DrugRecognizer):
             drugs = [
-                (eg.reference, eg.predicted.spans[component.spans_key], eg.reference.spans[SPANS_KEY])
+                (
+                    eg.reference,
+                    eg.predicted.spans[component.spans_key],
+                    eg.reference.spans[SPANS_KEY],
+                )
                 for eg in examples
                 if SPANS_KEY in eg.reference.spans
             ]

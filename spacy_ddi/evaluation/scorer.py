@@ -31,7 +31,7 @@ def score_relations(
     mentions: Literal["gold", "raw"],
 ) -> dict[str, Any]:
     """Score (reference, predicted, gold) triples. A wrong type is a false positive and a miss."""
-    tally = _Tally()
+    tally = Tally()
     for reference, predicted, gold in results:
         tally.add(reference, map(_relation_item, predicted), map(_relation_item, gold))
     return tally.report(f"ddi_{mentions}")
@@ -39,26 +39,26 @@ def score_relations(
 
 def score_drugs(results: Iterable[tuple[Doc, Iterable[Span], Iterable[Span]]]) -> dict[str, Any]:
     """Score (reference, predicted, gold) triples strictly: offsets and label must both match."""
-    tally = _Tally()
+    tally = Tally()
     for reference, predicted, gold in results:
         predicted_items, gold_items = (
-            [(_parts(drug), drug.label_) for drug in drugs] for drugs in (predicted, gold)
+            [(mention_parts(drug), drug.label_) for drug in drugs] for drugs in (predicted, gold)
         )
         tally.add(reference, predicted_items, gold_items)
     return tally.report("drugs")
 
 
-def _parts(drug: Span) -> tuple[tuple[int, ...], ...]:
+def mention_parts(drug: Span) -> tuple[tuple[int, ...], ...]:
     """All parts of a corpus mention, so that finding its first part alone does not count."""
     parts = provenance(drug.doc).get("parts", {}).get(drug.id_) or [char_range(drug)]
     return tuple(map(tuple, parts))
 
 
 def _relation_item(ddi: Interaction) -> _Item:
-    return frozenset((_parts(ddi.drug1), _parts(ddi.drug2))), ddi.type
+    return frozenset((mention_parts(ddi.drug1), mention_parts(ddi.drug2))), ddi.type
 
 
-class _Tally:
+class Tally:
     def __init__(self) -> None:
         self.overall = PRFScore()
         self.detection = PRFScore()
@@ -77,14 +77,17 @@ class _Tally:
                 *([item for item in items if item[1] == kind] for items in (predicted, gold))
             )
 
-    def report(self, prefix: str) -> dict[str, Any]:
-        scores = {
+    def figures(self) -> dict[str, Any]:
+        return {
             **_figures(self.overall),
             "detection": _figures(self.detection),
             "per_type": {name: _figures(s) for name, s in sorted(self.by_type.items())},
             "per_corpus": {name: _figures(s) for name, s in sorted(self.by_corpus.items())},
         }
-        return {f"{prefix}_{name}": value for name, value in scores.items()}
+
+    def report(self, prefix: str) -> dict[str, Any]:
+        """The figures under the flat names that spaCy's training takes."""
+        return {f"{prefix}_{name}": value for name, value in self.figures().items()}
 
 
 def _compare(predicted: Iterable[Hashable], gold: Iterable[Hashable]) -> PRFScore:

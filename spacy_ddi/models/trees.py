@@ -57,7 +57,9 @@ def _find_heads(window: Window) -> tuple[int, ...]:
             "ddi_relation: nlp.add_pipe('parser', source=spacy.load('en_core_web_sm'), "
             "before='ddi_relation'). In training, also list it in [corpora.train] annotate."
         )
-    spans = [span_at(doc, window.start + a, window.start + b) for a, b in blind_words(window).ranges]
+    spans = [
+        span_at(doc, window.start + a, window.start + b) for a, b in blind_words(window).ranges
+    ]
     # A token that several words share belongs to the first. Thus a word's head is higher in the
     # parse or earlier in the text than the word is, and no cycle can arise.
     owners = {token.i: word for word, span in reversed(list(enumerate(spans))) for token in span}

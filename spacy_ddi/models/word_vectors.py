@@ -57,7 +57,7 @@ def is_binary(word2vec_file: Path) -> bool:
 def _look_up(words: list[str], source: str) -> dict[int, Floats]:
     try:
         if Path(source).is_file():
-            keyed = require("gensim.models", "vectors").KeyedVectors
+            keyed = require("gensim.models", "research").KeyedVectors
             table: Any = keyed.load_word2vec_format(source, binary=is_binary(Path(source)))
             return {n: table[word] for n, word in enumerate(words) if word in table}
         vocab: Any = spacy.load(source).vocab

@@ -32,7 +32,7 @@ class BundledPipe(TrainablePipe):
         self.vocab = vocab
         self.model = model
         self.name = name
-        self.cfg = {"labels": []}
+        self.cfg: dict[str, Any] = {"labels": []}
         self._has_weights = False
         self._architecture = {"name": model.name, **model.attrs.get("settings", {})}
 

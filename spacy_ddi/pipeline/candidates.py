@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -59,7 +60,7 @@ def _stretches(text: str, start: int, end: int) -> Iterator[tuple[int, int, int]
     if end - start > 2 * MAX_DISTANCE:
         words = find_words(text[start:end])
         cuts = [start + word.start() for word in words[MAX_DISTANCE::MAX_DISTANCE]]
-        for own_end, stretch_end in zip(cuts, cuts[1:], strict=False):
+        for own_end, stretch_end in pairwise(cuts):
             yield start, own_end, stretch_end
             start = own_end
     yield start, end, end

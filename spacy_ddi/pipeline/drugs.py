@@ -134,7 +134,7 @@ class DrugRecognizer(BundledPipe):
             self.finish_update(sgd)
         return losses
 
-    def get_loss(  # type: ignore[override]
+    def get_loss(
         self, mentions: list[list[Mention]], logits: list[Floats]
     ) -> tuple[float, list[Floats]]:
         """The loss and its gradient, given each sentence's gold mentions and logits."""
@@ -142,7 +142,7 @@ class DrugRecognizer(BundledPipe):
         for gold, scores in zip(mentions, logits, strict=True):
             truths = np.zeros(scores.shape[:2], np.int64)
             for start, end, label in gold:
-                if end - start <= truths.shape[1]:
+                if end - start <= scores.shape[1]:
                     truths[start, end - start - 1] = self.labels.index(label) + 1
             rows = scores.reshape(truths.size, -1)
             loss, gradient = cross_entropy(rows, truths.ravel(), np.ones(truths.size, np.float32))
@@ -168,7 +168,12 @@ class DrugRecognizer(BundledPipe):
         for row, extra in np.argwhere(is_drug >= self.threshold).tolist():
             word = stretch.own.start + row
             label = labels[probabilities[row, extra, 1:].argmax()]
-            yield float(is_drug[row, extra]), stretch.starts[word], stretch.ends[word + extra], label
+            yield (
+                float(is_drug[row, extra]),
+                stretch.starts[word],
+                stretch.ends[word + extra],
+                label,
+            )
 
     def _gold_drugs(self, doc: Doc) -> list[Span] | None:
         drugs = given_drugs(doc, self.spans_key, unless_by=())

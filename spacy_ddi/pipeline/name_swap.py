@@ -3,6 +3,7 @@
 import random
 import re
 from functools import cache
+from itertools import pairwise
 
 from spacy_ddi.models.drug_names import load_drug_names
 
@@ -17,7 +18,7 @@ def swap_names(
     words: list[str], mentions: list[Mention], rate: float
 ) -> tuple[list[str], list[Mention]]:
     """Replace a share of the mentions (start, end, label) by dictionary names of their kind."""
-    if any(start < end for (_, end, _), (start, _, _) in zip(mentions, mentions[1:], strict=False)):
+    if any(start < end for (_, end, _), (start, _, _) in pairwise(mentions)):
         return words, mentions
     swapped: list[str] = []
     moved = []

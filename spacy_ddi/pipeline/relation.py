@@ -144,7 +144,7 @@ class RelationExtractor(BundledPipe):
                 self.finish_update(sgd)
         return losses
 
-    def get_loss(self, truths: list[Ints], scores: PairScores) -> tuple[float, Floats]:  # type: ignore[override]
+    def get_loss(self, truths: list[Ints], scores: PairScores) -> tuple[float, Floats]:
         """The loss and its gradient, given the class of each pair of each window."""
         windows = np.repeat(np.arange(len(truths)), [len(classes) for classes in truths])
         # One sentence with a long list must not drown out the others.
@@ -172,7 +172,7 @@ class RelationExtractor(BundledPipe):
         return scores.logits, np.concatenate([truths for _, truths in gold])[scores.pairs]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
-        """Score on the gold mentions (`ddi_gold_*`) and on those found in the text (`ddi_raw_*`)."""
+        """Score on gold mentions (`ddi_gold_*`) and on those found in the text (`ddi_raw_*`)."""
         examples = [example for example in examples if is_annotated(example.reference)]
         if self.scorer is None or not examples:
             return {}
@@ -180,9 +180,9 @@ class RelationExtractor(BundledPipe):
         references = [example.reference for example in examples]
         on_gold_mentions = self.predict_on_gold_mentions(examples)
         scores = self.scorer(zip(references, on_gold_mentions, gold, strict=True), mentions="gold")
-        # A raw score would mislead if nothing looked for drugs, or if a reader copied the gold ones.
+        # A raw score would mislead if nothing looked for drugs, or a reader copied the gold ones.
         groups = [example.predicted.spans.get(self.spans_key) for example in examples]
-        if any(group and group.attrs for group in groups):
+        if any(group is not None and group.attrs for group in groups):
             on_raw_text = [example.predicted._.ddis for example in examples]
             scores |= self.scorer(zip(references, on_raw_text, gold, strict=True), mentions="raw")
         return scores
@@ -258,7 +258,9 @@ class RelationExtractor(BundledPipe):
             first, second = (c.drugs[n] for n in c.window.pairs[scores.pairs[row] - starts[window]])
             best = probabilities[row].argmax()
             sent = span_at(first.doc, *c.sentence)
-            found.append(Interaction(first, second, labels[best], probabilities[row, best], sent=sent))
+            found.append(
+                Interaction(first, second, labels[best], probabilities[row, best], sent=sent)
+            )
         return interactions
 
     def _gold_candidates(self, example: Example) -> list[Candidates]:

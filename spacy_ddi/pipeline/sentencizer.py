@@ -13,5 +13,5 @@ def set_sentences(doc: Doc) -> Doc:
         starts = [start for start, _ in split_sentences(doc.text)[1:]]
         flags = np.full(len(doc), -1)
         flags[np.searchsorted(doc.to_array(IDX), [0, *starts], "right") - 1] = 1
-        doc.from_array([SENT_START], flags.astype(np.uint64)[:, None])
+        doc.from_array([SENT_START], flags.astype(np.uint64)[:, None])  # type: ignore[arg-type]
     return doc

@@ -5,6 +5,12 @@ if __name__ == "__main__":
     run_command(
         "python -m spacy_ddi.project",
         "Steps of project.yml. Run them through `spacy project run`.",
-        [fetching.add_command, unlabelled.add_command, training.add_command, studies.add_command, bundling.add_command],
+        [
+            fetching.add_command,
+            unlabelled.add_command,
+            training.add_command,
+            studies.add_command,
+            bundling.add_command,
+        ],
         None,
     )

@@ -28,10 +28,11 @@ def bundle(arguments: Namespace) -> None:
     for _, component in nlp.pipeline:
         assert isinstance(component, BundledPipe)
         round_weights(get_shim(component.model).module)
-    nlp.meta |= {"name": "spacy_ddi", "performance": {}}
+    nlp.meta |= {"name": "spacy_ddi", "performance": {}, "spacy_version": ">=3.8.0,<3.9.0"}
     with TemporaryDirectory() as scratch:
         draft = Path(scratch) / "weights"
-        nlp.to_disk(draft)
+        # The vocab holds only the words of the training texts, which the models do not need.
+        nlp.to_disk(draft, exclude=["vocab"])
         # Sourced alone, the relation component must still find drugs. It then takes the bundle's
         # `ddi_drugs`, of which saving with this setting on would have made a second copy.
         config = nlp.config

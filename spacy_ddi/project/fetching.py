@@ -32,7 +32,9 @@ def fetch(arguments: Namespace) -> None:
         elif arguments.copies.resolve() == path.parent.resolve():
             source, content = url, _download(url, path)
         else:
-            raise InputError(f"{copy}: no such file. Put it there from {url}, or drop --vars.assets.")
+            raise InputError(
+                f"{copy}: no such file. Put it there from {url}, or drop --vars.assets."
+            )
         digest = hashlib.md5(content, usedforsecurity=False).hexdigest()
         if digest != checksum:
             raise InputError(

@@ -12,9 +12,9 @@ from spacy_ddi.cli.running import Commands, new_command
 from spacy_ddi.corpus.reader import read_docs
 from spacy_ddi.errors import InputError
 from spacy_ddi.evaluation.calibration import calibrate
+from spacy_ddi.evaluation.report import TRAINING_LOG
 
-TRAINING_LOG = "training.jsonl"
-QUICK = {"training.max_steps": 30, "training.eval_frequency": 30, "corpora.dev.limit": 100}
+_QUICK = {"training.max_steps": 30, "training.eval_frequency": 30, "corpora.dev.limit": 100}
 
 
 def add_command(commands: Commands) -> None:
@@ -50,7 +50,7 @@ def train_pipeline(
         "paths.dev": str(options.corpus / "dev.spacy"),
         "training.logger.output_file": str(output / TRAINING_LOG),
         **settings,
-        **(QUICK if options.quick else {}),
+        **(_QUICK if options.quick else {}),
     }
     (output / TRAINING_LOG).unlink(missing_ok=True)
     spacy_train(config, output, use_gpu=options.gpu_id, overrides=overrides)
@@ -62,7 +62,7 @@ def train_pipeline(
     nlp.meta["description"] = (
         "A trial of the workflow, trained for a few steps and unfit for use."
         if options.quick
-        else "Finds statements of drug-drug interactions. It misses some, and is no clinical advice."
+        else "Finds stated drug-drug interactions. It misses some, and is no clinical advice."
     )
     nlp.to_disk(output / "model")
     return nlp

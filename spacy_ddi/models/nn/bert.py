@@ -42,7 +42,7 @@ class BertLayer(nn.Module):
 
 
 class Bert(nn.Module):
-    """The embeddings stay fixed, so that words unseen in training keep their place among the rest."""
+    """The embeddings stay fixed, so that words unseen in training keep their place."""
 
     piece_vectors: Tensor
     position_vectors: Tensor
@@ -82,7 +82,9 @@ class Bert(nn.Module):
         """Take the embeddings and the lowest layers of a `transformers` BertModel."""
         first_segment = weights["embeddings.token_type_embeddings.weight"][0]
         state = {
-            "piece_vectors": weights["embeddings.word_embeddings.weight"][: len(self.piece_vectors)],
+            "piece_vectors": weights["embeddings.word_embeddings.weight"][
+                : len(self.piece_vectors)
+            ],
             "position_vectors": weights["embeddings.position_embeddings.weight"] + first_segment,
         }
         for kind in ("weight", "bias"):
@@ -90,7 +92,10 @@ class Bert(nn.Module):
             for number in range(len(self.layers)):
                 source = f"encoder.layer.{number}"
                 state[f"layers.{number}.query_key_value.{kind}"] = torch.cat(
-                    [weights[f"{source}.attention.self.{n}.{kind}"] for n in ("query", "key", "value")]
+                    [
+                        weights[f"{source}.attention.self.{n}.{kind}"]
+                        for n in ("query", "key", "value")
+                    ]
                 )
                 for ours, theirs in _HUGGING_FACE_NAMES.items():
                     state[f"layers.{number}.{ours}.{kind}"] = weights[f"{source}.{theirs}.{kind}"]

@@ -31,7 +31,9 @@ class Channels(nn.Module):
         super().__init__()
         self.averages = directions == "average"
         self.word_vectors = nn.Parameter(torch.empty(vocabulary, word_width))
-        self.lstms = nn.ModuleList(BiLSTM(word_width + 2 * _CODE_WIDTH, 2 * units) for _ in channels)
+        self.lstms = nn.ModuleList(
+            BiLSTM(word_width + 2 * _CODE_WIDTH, 2 * units) for _ in channels
+        )
         self.dropout = nn.Dropout(dropout)
         self.output = nn.Linear(len(channels) * units * (1 if self.averages else 2), classes)
 

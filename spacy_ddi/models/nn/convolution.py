@@ -15,7 +15,9 @@ MAX_DISTANCE = 127
 class Filters(nn.Module):
     """Filters of one size over a window from each word, padded with zeros past the last."""
 
-    def __init__(self, size: int, count: int, word_width: int, position_width: int, layers: int) -> None:
+    def __init__(
+        self, size: int, count: int, word_width: int, position_width: int, layers: int
+    ) -> None:
         super().__init__()
         self.size = size
         # The paper does not say; these are the initial values of the code that it adapts.
@@ -80,7 +82,9 @@ class Convolution(nn.Module):
         vectors = self.word_vectors.index_select(0, distinct)
         tables = distances.new_tensor([MAX_DISTANCE, 3 * MAX_DISTANCE + 1])
         rows = distances.clamp(-MAX_DISTANCE, MAX_DISTANCE) + tables
-        positions = _gather(self.position_vectors, rows) if self.position_vectors.numel() else rows[:0]
+        positions = (
+            _gather(self.position_vectors, rows) if self.position_vectors.numel() else rows[:0]
+        )
         pooled = [filters(vectors, words, positions, layout) for filters in self.filters]
         return self.output(self.dropout(torch.cat(pooled, dim=1)))
 

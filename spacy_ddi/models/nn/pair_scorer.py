@@ -47,7 +47,9 @@ class PairAttention(nn.Module):
         query = by_pair.pad(self.query(normed)).unflatten(2, (_HEADS, -1)).transpose(1, 2)
         key_value = by_token.pad(self.key_value(tokens)).unflatten(2, (2, _HEADS, -1))
         key, value = key_value.permute(2, 0, 3, 1, 4)
-        first, second = (functional.embedding(buckets[n], self.bias[n] * _BIAS_GAIN) for n in (0, 1))
+        first, second = (
+            functional.embedding(buckets[n], self.bias[n] * _BIAS_GAIN) for n in (0, 1)
+        )
         bias = by_pair.pad(first + second).permute(0, 3, 1, 2)
         bias = bias.masked_fill(~by_token.mask[:, None, None], -torch.inf)
         attended = functional.scaled_dot_product_attention(query, key, value, bias)

@@ -82,12 +82,17 @@ class SpanScorer(nn.Module):
         spans[:, : matches.shape[1]] += self.span_traits(span_traits)
         logits = self.output(spans.relu())
         room = lengths[layout.sequences] - layout.positions
-        past_the_end = counts.T > room[:, None]
+        past_the_end = room[:, None] < counts.T
         is_drug = torch.arange(logits.shape[2], device=words.device) > 0
         return logits.masked_fill(past_the_end[..., None] & is_drug, -1e4)
 
     def _embed(
-        self, pieces: Tensor, piece_counts: Tensor, grams: Tensor, gram_counts: Tensor, words: Tensor
+        self,
+        pieces: Tensor,
+        piece_counts: Tensor,
+        grams: Tensor,
+        gram_counts: Tensor,
+        words: Tensor,
     ) -> Tensor:
         piece_ends, gram_starts = piece_counts.cumsum(0), gram_counts.cumsum(0) - gram_counts
         identity = [
