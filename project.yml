@@ -13,16 +13,35 @@ vars:
   gpu_id: -1
   version: "0.1.0"
 
-directories: ["assets", "corpus", "metrics", "packages", "training"]
+directories: ["assets", "corpus", "metrics", "packages", "training", "vectors"]
 
 assets:
   - dest: "assets/DDICorpus-2013.zip"
     url: "https://raw.githubusercontent.com/isegura/DDICorpus/819b0fa538ed83ab2a8b4f5417bba3c03249b7f3/DDICorpus-2013.zip"
     checksum: "bff87b74e2bef1c9869cffecf2378ac6"
     description: "The DDI corpus (Herrero-Zazo et al., 2013), CC BY-NC 4.0"
+  # These are pinned by commit. GitHub does not keep the digest of such an archive stable.
+  - dest: "assets/pk-ddi.zip"
+    url: "https://github.com/dbmi-pitt/pk-ddi-role-identifier/archive/f564e62eb9d6191198bf12912774733b1889cba5.zip"
+    description: "The PK DDI corpus (Boyce et al., 2012), Apache-2.0"
+    extra: true
+  - dest: "assets/label-sections.zip"
+    url: "https://github.com/Devarshp0511/medguard-rag/archive/dfa11b771e4af8e318ad40c1a9d17d9f96505961.zip"
+    description: "Sections of 816 drug labels from openFDA, CC0"
+    extra: true
+  - dest: "assets/pubmed-text.zip"
+    url: "https://github.com/allenai/drug-combo-extraction/archive/219717e8c2f7139584c605e211acbd86b26c93dd.zip"
+    description: "Abstracts on drug combinations; their publishers' copyright may apply"
+    extra: true
 
 workflows:
   all: [fetch, convert, train-drugs, train, evaluate, package]
+  # The papers' studies; see docs/papers.md. Each goes on from its last finished run.
+  papers: [fetch, convert, vectors, cnn-runs, dlstm-runs]
+  filter-sizes: [fetch, convert, filter-sizes-runs]
+  embeddings: [fetch, convert, vectors, cbow-vectors, embeddings-runs]
+  ablations: [fetch, convert, vectors, ablations-runs]
+  pk-ddi: [fetch, convert, vectors, convert-pk-ddi, pk-ddi-runs]
 
 commands:
   - name: fetch
@@ -72,3 +91,68 @@ commands:
       - "python -m spacy_ddi.project bundle training/default/model spacy_ddi/weights"
     deps: ["training/default/model"]
     outputs: ["spacy_ddi/weights"]
+
+  - name: vectors
+    help: "Train skip-gram vectors on labels, abstracts and the training set"
+    script:
+      - "python -m spacy_ddi.project fetch assets/label-sections.zip assets/pubmed-text.zip --copies '${vars.assets}'"
+      - "python -m spacy_ddi.project gather-text --labels assets/label-sections.zip --abstracts assets/pubmed-text.zip --train corpus/train.spacy --held-out corpus/dev.spacy corpus/test.spacy corpus/test-drugs.spacy -o corpus/unlabelled.txt"
+      - "python -m spacy_ddi vectors corpus/unlabelled.txt -o vectors/skip-gram-100.bin"
+    deps: ["corpus/train.spacy"]
+    outputs: ["corpus/unlabelled.txt", "vectors/skip-gram-100.bin"]
+
+  - name: cbow-vectors
+    help: "Train CBOW vectors on the same text"
+    script:
+      - "python -m spacy_ddi vectors corpus/unlabelled.txt --method cbow -o vectors/cbow-100.bin"
+    deps: ["corpus/unlabelled.txt"]
+    outputs: ["vectors/cbow-100.bin"]
+
+  - name: convert-pk-ddi
+    help: "Get the PK DDI corpus and convert it"
+    script:
+      - "python -m spacy_ddi.project fetch assets/pk-ddi.zip --copies '${vars.assets}'"
+      - "python -m spacy_ddi convert assets/pk-ddi.zip corpus/pk-ddi"
+    outputs: ["corpus/pk-ddi"]
+
+  - name: cnn-runs
+    help: "Train the CNN's baseline, best and tuned settings"
+    script:
+      - "python -m spacy_ddi.project study cnn corpus studies --quick ${vars.quick} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi report studies/cnn --gold corpus -o studies/cnn.html"
+    no_skip: true
+
+  - name: dlstm-runs
+    help: "Train the DLSTM with random and with word2vec vectors"
+    script:
+      - "python -m spacy_ddi.project study dlstm corpus studies --quick ${vars.quick} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi report studies/dlstm --gold corpus -o studies/dlstm.html"
+    no_skip: true
+
+  - name: filter-sizes-runs
+    help: "Train the CNN with nine settings of filter sizes"
+    script:
+      - "python -m spacy_ddi.project study filter-sizes corpus studies --quick ${vars.quick} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi report studies/filter-sizes --gold corpus -o studies/filter-sizes.html"
+    no_skip: true
+
+  - name: embeddings-runs
+    help: "Train the CNN for each word embedding and position width"
+    script:
+      - "python -m spacy_ddi.project study embeddings corpus studies --quick ${vars.quick} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi report studies/embeddings --gold corpus -o studies/embeddings.html"
+    no_skip: true
+
+  - name: ablations-runs
+    help: "Train the DLSTM whole and with each of six changes"
+    script:
+      - "python -m spacy_ddi.project study ablations corpus studies --quick ${vars.quick} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi report studies/ablations --gold corpus -o studies/ablations.html"
+    no_skip: true
+
+  - name: pk-ddi-runs
+    help: "Train the DLSTM with three channels and with one"
+    script:
+      - "python -m spacy_ddi.project study pk-ddi corpus/pk-ddi studies --quick ${vars.quick} --gpu-id ${vars.gpu_id}"
+      - "python -m spacy_ddi report studies/pk-ddi --gold corpus/pk-ddi -o studies/pk-ddi.html"
+    no_skip: true

@@ -11,11 +11,15 @@ _NEWLINE = r"(?:\r\n|\r(?!\n)|\n)"
 _BLANK_LINE = rf"{_NEWLINE}[^\S\r\n]*{_NEWLINE}|[\f\u2029]"
 # A label's cross-reference, "( 5.1 , 7.2 )", follows the full stop of the sentence it belongs to.
 _CROSS_REFERENCE = r"[^\S\r\n]*\r?\n?[^\S\r\n]*\(\s*\d[\d\s.,]{0,40}\)"
+# In a label's highlights that reference often stands in place of the full stop.
+_BARE_REFERENCE = r"\(\s\s?(?:[24578]|12)\.\d\d?(?:\s*,\s*\d[\d.]{0,4}){0,8}\s\s?\)(?=\s)"
 _BOUNDARY = re.compile(
-    rf"(?P<blank>{_BLANK_LINE})|[.!?][\"'\u201d\u2019)\]]{{0,3}}(?:{_CROSS_REFERENCE})?(?=\s)"
+    rf"(?P<blank>{_BLANK_LINE})|(?P<reference>{_BARE_REFERENCE})"
+    rf"|[.!?][\"'\u201d\u2019)\]]{{0,3}}(?:{_CROSS_REFERENCE})?(?=\s)"
 )
 _LAST_WORD = re.compile(r"(?:[^\W\d_]+\.)*\w+\Z")
 _NEXT_WORD = re.compile(r"\s+(\w+|\S)")
+_ENDS_IN_NUMBER = re.compile(r"[\d%]\s*\Z")
 _DOTTED = re.compile(r"(?:[a-z]\.)+[a-z]")
 _LOOK_BACK = 20
 
@@ -74,8 +78,18 @@ def join_across(sentences: list[Range], unbroken: list[Range]) -> list[Range]:
 
 def _find_boundaries(text: str) -> Iterator[int]:
     for match in _BOUNDARY.finditer(text):
-        if match["blank"] or _ends_sentence(text, match.start(), match.end()):
+        ends = _ends_highlight if match["reference"] else _ends_sentence
+        if match["blank"] or ends(text, match.start(), match.end()):
             yield match.end()
+
+
+def _ends_highlight(text: str, start: int, end: int) -> bool:
+    # After a number it is a standard deviation.
+    if _ENDS_IN_NUMBER.search(text, max(0, start - _LOOK_BACK), start):
+        return False
+    following = _NEXT_WORD.match(text, end)
+    word = following[1].lower() if following else ""
+    return word.isdigit() or word == "\u2022" or not _CONTINUATION.fullmatch(word)
 
 
 def _ends_sentence(text: str, stop: int, end: int) -> bool:

@@ -1,3 +1,4 @@
+import random
 import zipfile
 from collections import Counter
 
@@ -11,6 +12,7 @@ from spacy_ddi.corpus import ddi2013
 from spacy_ddi.corpus.brat import read_brat
 from spacy_ddi.corpus.convert import read_corpus
 from spacy_ddi.corpus.ddi_xml import read_ddi_xml
+from spacy_ddi.corpus.headings import with_heading
 from spacy_ddi.corpus.leakage import HeldOut
 from spacy_ddi.corpus.reader import read_docs
 from spacy_ddi.corpus.records import to_doc, write_docbin
@@ -191,3 +193,12 @@ def test_pk_ddi(tmp_path, blank):
 def test_held_out_sentences_are_known_with_other_drugs(blank, sentence, leaks):
     held_out = HeldOut(example.reference for example in toy_corpus.examples(blank))
     assert (sentence in held_out) == leaks
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_made_up_heading_adds_no_interaction(blank, seed):
+    doc = to_doc(from_xml(XML)[0], blank)
+    headed = with_heading(doc, random.Random(seed))
+    assert headed.text.endswith(f" {doc.text}")
+    assert triples(headed) == triples(doc)
+    assert len(list(headed.sents)) == 1

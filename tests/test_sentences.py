@@ -21,6 +21,8 @@ TRICKY_TEXT = st.lists(
         ["They took 20 mg b.i.d.", "Levels rose."],
         ["Azoles (e.g. Nizoral) act\non H. pylori too.", "So do others."],
         ["Avoid this use. ( 5.1 , 7.2 )", "Monitor levels."],
+        ["Digoxin: Avoid use ( 7.1 )", "Insulin: Adjust ( 2.3 , 7.4 )", "7.1 Details"],
+        ["It was 12.1 ( 4.5 ) ng/mL, see Dosage ( 2.3 ) and Warnings ( 5.1 ) ] ."],
     ],
 )
 @pytest.mark.parametrize("case", [str, str.upper])

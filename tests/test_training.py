@@ -151,7 +151,7 @@ def test_an_unannotated_doc_teaches_nothing():
 def test_labels_come_from_the_data():
     nlp = spacy.blank("en")
     relation = nlp.add_pipe("ddi_relation", config={"model": CNN})
-    doc = toy_corpus.annotate(nlp, "{} boosts {}.", ["a", "b"], "synergy")
+    doc = toy_corpus.annotate(nlp, "{} boosts {}.", ["zinc", "iron"], "synergy")
     nlp.initialize(lambda: [Example(nlp.make_doc(doc.text), doc)])
     assert relation.labels == ("synergy",)
 

@@ -68,8 +68,9 @@ def _new_axes(title: str, across: str, up: str) -> Any:
 
 
 def _to_svg(axes: Any) -> str:
-    for text in axes.figure.legend(loc="outside right upper", frameon=False).get_texts():
-        text.set_parse_math(False)
+    if axes.has_data():
+        for text in axes.figure.legend(loc="outside right upper", frameon=False).get_texts():
+            text.set_parse_math(False)
     file = io.StringIO()
     settings = {"svg.fonttype": "none", "svg.hashsalt": "spacy-ddi"}
     with require("matplotlib", "research").rc_context(settings):

@@ -21,6 +21,8 @@ _CROSS_REFERENCE = re.compile(
     r"|\(\s*\d{1,2}(?:\.\d{1,2})?(?:\s*,\s*\d{1,2}(?:\.\d{1,2})?)*\s*\)",
     re.IGNORECASE,
 )
+# Before the first drug and after the last. More is run-on text, which only distracts the model.
+_CONTEXT_WORDS = 60
 _NUMBER = re.compile(r"\d[\d.]*")
 
 
@@ -46,10 +48,11 @@ def blind(window: Window) -> Blinded:
         gaps.append(_plain_words(text[position:start]))
         names.append(" ".join(split_words(text[start:end])))
         position = max(position, end)
+    gaps[0] = gaps[0][-_CONTEXT_WORDS:]
     starts = _slot_starts([" ".join(gap) for gap in gaps[1:]])
     extents = list(pairwise([*starts, len(names)]))
     return Blinded(
-        gaps=[gaps[start] for start in starts] + [_plain_words(text[position:])],
+        gaps=[gaps[start] for start in starts] + [_plain_words(text[position:])[:_CONTEXT_WORDS]],
         names=[names[start:end] for start, end in extents],
         slots=[slot for slot, (start, end) in enumerate(extents) for _ in range(start, end)],
     )

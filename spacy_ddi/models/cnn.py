@@ -29,6 +29,7 @@ def build_cnn(
     max_norm: float = 3.0,
     layers: int = 1,
     two_stage: bool = False,
+    input_dropout: float = 0.0,
 ) -> RelationModel:
     """
     filter_sizes (list[int]): The windows, in words.
@@ -40,6 +41,8 @@ def build_cnn(
     max_norm (float): The cap on the norm of each class's softmax weights; 0 for none.
     layers (int): How many convolutions are stacked. The paper has one.
     two_stage (bool): Detect with one network and type with another. The paper has one for both.
+    input_dropout (float): The share of the word vectors' values that training drops. The paper
+        drops none.
     """
     if min(filter_sizes, default=0) < 1 or layers < 1 or position_width < 0:
         raise InputError("Give the CNN filter_sizes and layers from 1, and position_width from 0.")
@@ -54,7 +57,13 @@ def build_cnn(
     return Model(
         "cnn",
         _forward,
-        init=partial(_initialize, vectors=vectors, dropout=dropout, max_norm=max_norm),
+        init=partial(
+            _initialize,
+            vectors=vectors,
+            dropout=dropout,
+            input_dropout=input_dropout,
+            max_norm=max_norm,
+        ),
         dims={"nO": None},
         attrs={"settings": settings},
         shims=[TorchShim(WordStages, clip=0)],

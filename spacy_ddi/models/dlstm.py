@@ -28,6 +28,7 @@ def build_dlstm(
     units: int = 300,
     dropout: float = 0.7,
     clip: float = 5.0,
+    input_dropout: float = 0.0,
 ) -> RelationModel:
     """
     channels (list[str]): The orders to read in: the sentence's own ("linear"), or the dependency
@@ -38,6 +39,8 @@ def build_dlstm(
     units (int): The width of each LSTM.
     dropout (float): The share of the pooled features that training drops.
     clip (float): The largest norm of the gradient; 0 for no limit.
+    input_dropout (float): The share of the word vectors' values that training drops. The paper
+        drops none.
     """
     if not channels:
         raise InputError("The DLSTM has no channels. Give one or more of linear, dfs and bfs.")
@@ -50,7 +53,7 @@ def build_dlstm(
     return Model(
         "dlstm",
         _forward,
-        init=partial(_initialize, vectors=vectors, dropout=dropout),
+        init=partial(_initialize, vectors=vectors, dropout=dropout, input_dropout=input_dropout),
         dims={"nO": None},
         attrs={"settings": settings},
         shims=[TorchShim(WordChannels, clip=clip)],
@@ -66,11 +69,11 @@ class WordChannels(Channels):
 
 
 def _initialize(
-    model: RelationModel, X: list[Window], Y: Any = None, *, vectors: str | None, dropout: float
+    model: RelationModel, X: list[Window], Y: Any = None, *, vectors: str | None, **training: float
 ) -> None:
     settings, words = model.attrs["settings"], list_words(X)
     shim = get_shim(model)
-    module = shim.build(words=words, dropout=dropout, classes=model.get_dim("nO"), **settings)
+    module = shim.build(words=words, classes=model.get_dim("nO"), **settings, **training)
     module.word_vectors.data.copy_(initial_vectors(words, settings["word_width"], vectors))
 
 

@@ -28,7 +28,7 @@ _BATCH_TOKENS = 1500
 _PAIRS_PER_TOKEN = 4
 # Per window. This keeps the time for a flattened table linear in its length.
 _MAX_SECOND_LOOKS = 8
-_MAX_PRACTICE_LOOKS = 3
+_MAX_PRACTICE_LOOKS = 2
 _ENCODER_RATE = 0.2
 
 

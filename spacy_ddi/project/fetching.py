@@ -25,7 +25,7 @@ def fetch(arguments: Namespace) -> None:
     project: Any = srsly.read_yaml("project.yml")
     assets = {Path(asset["dest"]): asset for asset in project["assets"]}
     for path in arguments.assets:
-        url, checksum = assets[path]["url"], assets[path]["checksum"]
+        url, checksum = assets[path]["url"], assets[path].get("checksum")
         copy = arguments.copies / path.name
         if copy.exists():
             source, content = str(copy), copy.read_bytes()
@@ -36,14 +36,14 @@ def fetch(arguments: Namespace) -> None:
                 f"{copy}: no such file. Put it there from {url}, or drop --vars.assets."
             )
         digest = hashlib.md5(content, usedforsecurity=False).hexdigest()
-        if digest != checksum:
+        if checksum and digest != checksum:
             raise InputError(
                 f"{source}: its MD5 digest is {digest}, not {checksum}. Get a new copy from {url}."
             )
         path.parent.mkdir(exist_ok=True)
         with replacing(path) as draft:
             draft.write_bytes(content)
-        print(f"{path}: digest verified")
+        print(f"{path}: digest verified" if checksum else f"{path}: fetched")
 
 
 def _download(url: str, path: Path) -> bytes:

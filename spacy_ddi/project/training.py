@@ -21,7 +21,6 @@ def add_command(commands: Commands) -> None:
     parser = new_command(commands, "train", train)
     parser.add_argument("config", type=Path)
     add_training_options(parser)
-    parser.add_argument("--vectors", help="word vectors, for the configs that take them")
 
 
 def add_training_options(parser: ArgumentParser) -> None:
@@ -35,7 +34,6 @@ def add_training_options(parser: ArgumentParser) -> None:
 def train(arguments: Namespace) -> None:
     """Train a config, and leave the finished pipeline in OUTPUT/model."""
     settings = {"paths.drugs": arguments.drugs} if arguments.drugs else {}
-    settings |= {"paths.word_vectors": arguments.vectors} if arguments.vectors else {}
     train_pipeline(arguments.config, settings, arguments.output, arguments)
 
 

@@ -26,9 +26,11 @@ class Channels(nn.Module):
         units: int,
         directions: str,
         dropout: float,
+        input_dropout: float,
         classes: int,
     ) -> None:
         super().__init__()
+        self.input_dropout = nn.Dropout(input_dropout)
         self.averages = directions == "average"
         self.word_vectors = nn.Parameter(torch.empty(vocabulary, word_width))
         self.lstms = nn.ModuleList(
@@ -44,7 +46,7 @@ class Channels(nn.Module):
         distances (channels, tokens, 2): How far each word is from either drug.
         """
         layout = Layout(lengths)
-        vectors = nn.functional.embedding(words, self.word_vectors)
+        vectors = self.input_dropout(nn.functional.embedding(words, self.word_vectors))
         inputs = torch.cat([vectors, binary_code(distances).flatten(2)], dim=2)
         pooled = []
         for lstm, channel in zip(self.lstms, inputs, strict=True):

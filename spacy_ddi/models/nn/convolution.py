@@ -63,8 +63,10 @@ class Convolution(nn.Module):
         dropout: float,
         max_norm: float,
         classes: int,
+        input_dropout: float = 0.0,
     ) -> None:
         super().__init__()
+        self.input_dropout = nn.Dropout(input_dropout)
         self.max_norm = max_norm
         self.word_vectors = nn.Parameter(torch.empty(vocabulary, word_width))
         positions = torch.empty(2 * (2 * MAX_DISTANCE + 1), position_width)
@@ -79,7 +81,7 @@ class Convolution(nn.Module):
         """Word ids (tokens,) and distances to both drugs (tokens, 2), to (sequences, classes)."""
         layout = Layout(lengths)
         distinct, words = words.unique(return_inverse=True)
-        vectors = self.word_vectors.index_select(0, distinct)
+        vectors = self.input_dropout(self.word_vectors.index_select(0, distinct))
         tables = distances.new_tensor([MAX_DISTANCE, 3 * MAX_DISTANCE + 1])
         rows = distances.clamp(-MAX_DISTANCE, MAX_DISTANCE) + tables
         positions = (
