@@ -17,3 +17,9 @@ def require(module: str, extra: str) -> ModuleType:
             f"This needs {module.partition('.')[0]} ({error}). "
             f"Run: pip install 'spacy-ddi[{extra}]'"
         ) from error
+
+
+def file_error(error: OSError) -> InputError:
+    if not error.filename:
+        return InputError(str(error))
+    return InputError(f"{error.filename}: {error.strerror}. Check the path and its permissions.")

@@ -39,3 +39,10 @@ def find_words(text: str) -> list[re.Match[str]]:
 def split_words(text: str) -> list[str]:
     """The normalized words of a text."""
     return [normalize(match[0]) for match in find_words(text)]
+
+
+def fold(name: str) -> str:
+    """A name in the form in which names are compared: normalized, with single spaces."""
+    return " ".join(
+        map(normalize, name.translate(dict.fromkeys(map(ord, _TRADEMARK_SIGNS))).split())
+    )

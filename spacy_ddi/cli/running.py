@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAc
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from spacy_ddi.errors import InputError
+from spacy_ddi.errors import InputError, file_error
 
 Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 # Gives the exit status; None is success.
@@ -48,10 +48,11 @@ def new_command(commands: Commands, name: str, handler: Handler) -> ArgumentPars
 
 
 def report_error(error: InputError | OSError) -> None:
-    message = str(error)
-    if isinstance(error, OSError) and error.filename:
-        message = f"{error.filename}: {error.strerror}. Check the path and its permissions."
-    print("error:", " ".join(message.split()), file=sys.stderr)
+    message = str(file_error(error) if isinstance(error, OSError) else error)
+    # A name in an archive may hold anything.
+    print(
+        "error:", "".join(c for c in " ".join(message.split()) if c.isprintable()), file=sys.stderr
+    )
 
 
 def add_model_options(parser: ArgumentParser) -> None:

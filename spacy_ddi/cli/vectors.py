@@ -6,8 +6,9 @@ from pathlib import Path
 
 from spacy_ddi.cli.running import Commands, at_least, new_command
 from spacy_ddi.errors import InputError, require
+from spacy_ddi.extraction import read
 from spacy_ddi.models.word_vectors import is_binary
-from spacy_ddi.readers.text import read_text
+from spacy_ddi.readers.passage import BREAK
 from spacy_ddi.words import split_words
 from spacy_ddi.writers.files import replacing
 
@@ -17,7 +18,7 @@ _MAX_WORDS = 10_000
 
 def add_command(commands: Commands) -> None:
     parser = new_command(commands, "vectors", vectors)
-    parser.add_argument("inputs", metavar="TEXT", type=Path, nargs="+", help="text files")
+    parser.add_argument("inputs", metavar="TEXT", type=Path, nargs="+", help="as for `extract`")
     parser.add_argument(
         "-o", "--output", metavar="FILE", type=Path, required=True, help="binary if it ends in .bin"
     )
@@ -48,14 +49,10 @@ def vectors(arguments: Namespace) -> None:
         workers=arguments.jobs,
     )
     sentences = []
-    for path in arguments.inputs:
-        with path.open("rb") as file:
-            for passage in read_text(file, str(path)):
-                for sentence in passage.text.split("\n\n"):
-                    words = list(map(sys.intern, split_words(sentence)))
-                    sentences += [
-                        words[n : n + _MAX_WORDS] for n in range(0, len(words), _MAX_WORDS)
-                    ]
+    for passage in read(arguments.inputs):
+        for sentence in passage.text.split(BREAK):
+            words = list(map(sys.intern, split_words(sentence)))
+            sentences += [words[n : n + _MAX_WORDS] for n in range(0, len(words), _MAX_WORDS)]
     model.build_vocab(sentences)
     if not len(model.wv):
         raise InputError(

@@ -11,7 +11,7 @@ from spacy_ddi.corpus.ddi_xml import read_ddi_xml
 from spacy_ddi.corpus.pk_ddi import TEST_EVERY, is_pk_ddi, read_pk_ddi
 from spacy_ddi.corpus.records import Conversion, Sentence, split_off
 from spacy_ddi.errors import InputError
-from spacy_ddi.readers.text import decode
+from spacy_ddi.readers.decoding import decode
 
 DEV_EVERY = 8
 

@@ -8,7 +8,7 @@ import random
 
 from spacy.tokens import Doc, Span
 
-from spacy_ddi.interaction import Interaction
+from spacy_ddi.interaction import Interaction, named_pairs
 from spacy_ddi.pipeline.mentions import SPANS_KEY
 from spacy_ddi.provenance import PROVENANCE, provenance
 
@@ -51,6 +51,6 @@ def with_heading(doc: Doc, chance: random.Random) -> Doc:
         return Span(headed, drug.start + len(parts), drug.end + len(parts), drug.label)
 
     headed.spans[SPANS_KEY] = [*(headed[n : n + 1] for n in names), *map(moved, drugs)]
-    headed._.ddis = [Interaction(moved(d.drug1), moved(d.drug2), d.type) for d in doc._.ddis]
+    headed._.ddis = [Interaction(moved(a), moved(b), kind) for a, b, kind in named_pairs(doc)]
     headed.user_data[PROVENANCE] = {**provenance(doc), "parts": {}}
     return headed

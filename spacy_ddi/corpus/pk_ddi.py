@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from spacy_ddi.corpus.records import Mention, Pair, Sentence, check_mention, cut_into_sentences
 from spacy_ddi.errors import InputError
-from spacy_ddi.readers.text import decode
+from spacy_ddi.readers.decoding import decode
 
 TEST_EVERY = 4
 

@@ -16,7 +16,10 @@ from spacy_ddi.pipeline.relation import RelationExtractor
 def predict_examples(nlp: Language, references: Iterable[Doc]) -> list[Example]:
     """Each reference, with what the pipeline makes of its raw text."""
     references = list(references)
-    return list(map(Example, nlp.pipe(doc.text for doc in references), references))
+    docs = [nlp.make_doc(reference.text) for reference in references]
+    for doc, reference in zip(docs, references, strict=True):
+        doc._.ddi_subject = reference._.ddi_subject
+    return list(map(Example, nlp.pipe(docs), references))
 
 
 def evaluate(nlp: Language, references: Iterable[Doc]) -> dict[str, Any]:

@@ -19,7 +19,10 @@ def relation_run_lines(nlp: Language, references: Iterable[Doc]) -> Iterator[str
     predictions = relation_component(nlp).predict_on_gold_mentions(examples)
     for example, interactions in zip(examples, predictions, strict=True):
         sentence = _sentence_id(example.reference)
-        types = {frozenset((ddi.drug1.id_, ddi.drug2.id_)): ddi.type for ddi in interactions}
+        types = {
+            frozenset(ddi[drug].get("span_id") for drug in ("drug1", "drug2")): ddi.type
+            for ddi in interactions
+        }
         for pair in combinations([drug.id_ for drug in example.reference.spans[SPANS_KEY]], 2):
             kind = types.get(frozenset(pair))
             yield f"{sentence}|{pair[0]}|{pair[1]}|{int(bool(kind))}|{kind or 'null'}\n"

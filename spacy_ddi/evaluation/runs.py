@@ -15,7 +15,7 @@ from spacy_ddi.errors import InputError
 from spacy_ddi.evaluation.scorer import Tally, mention_parts
 from spacy_ddi.pipeline.mentions import SPANS_KEY
 from spacy_ddi.provenance import provenance
-from spacy_ddi.readers.text import decode
+from spacy_ddi.readers.decoding import decode
 
 _DRUG_LINE = re.compile(rf"([^|]+)\|({OFFSETS})\|.*\|([^|]+)")
 _PAIR_LINE = re.compile(

@@ -8,7 +8,7 @@ from spacy.scorer import PRFScore
 from spacy.tokens import Doc, Span
 from spacy.util import registry
 
-from spacy_ddi.interaction import Interaction, char_range
+from spacy_ddi.interaction import Interaction, Subject, char_range
 from spacy_ddi.provenance import provenance
 
 # Where something is, and its type.
@@ -48,8 +48,10 @@ def score_drugs(results: Iterable[tuple[Doc, Iterable[Span], Iterable[Span]]]) -
     return tally.report("drugs")
 
 
-def mention_parts(drug: Span) -> tuple[tuple[int, ...], ...]:
+def mention_parts(drug: Span | Subject) -> tuple[tuple[int, ...], ...]:
     """All parts of a corpus mention, so that finding its first part alone does not count."""
+    if isinstance(drug, Subject):
+        return ()
     parts = provenance(drug.doc).get("parts", {}).get(drug.id_) or [char_range(drug)]
     return tuple(map(tuple, parts))
 

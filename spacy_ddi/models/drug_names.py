@@ -1,16 +1,14 @@
-"""The name dictionary of the `drug-named-entity-recognition` package (MIT), for training.
+"""The dictionary's names with their traits, for training the recogniser.
 
-The recogniser keeps a hashed copy among its weights, so that a saved pipeline does not change
-with that package, and using one reads no pickle.
+It keeps a hashed copy among its weights, so that a saved pipeline does not change with the
+dictionary.
 """
 
-import bz2
-import pickle
 from difflib import SequenceMatcher
 from functools import cache
-from importlib.metadata import distribution
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from spacy_ddi.linking.dictionary import load_dictionary
 from spacy_ddi.words import split_words
 
 _SOURCES = ("drugbank_id", "medline_plus_id", "wikipedia_url", "nhs_url", "mesh_id", "smiles")
@@ -31,26 +29,17 @@ class DrugName(NamedTuple):
     traits: frozenset[str]
 
 
-class _PlainDataUnpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> Any:
-        raise pickle.UnpicklingError(f"The name dictionary refers to code: {module}.{name}")
-
-
 @cache
 def load_drug_names() -> list[DrugName]:
-    # Importing the package would take seconds and unpickle a cache from the home folder.
-    package = distribution("drug-named-entity-recognition")
-    path = package.locate_file("drug_named_entity_recognition/drug_ner_dictionary.pkl.bz2")
-    with bz2.open(str(path)) as file:
-        data = _PlainDataUnpickler(file).load()
+    dictionary = load_dictionary()
     names = []
-    for name, preferred_names in sorted(data["drug_variant_to_canonical"].items()):
-        drugs = [data["drug_canonical_to_data"].get(preferred, {}) for preferred in preferred_names]
+    for name, preferred_names in sorted(dictionary.preferred_names.items()):
+        drugs = [dictionary.drugs.get(preferred, {}) for preferred in preferred_names]
         branches = {tree[:3] for drug in drugs for tree in drug.get("mesh_tree", ())}
         ids = [drug["drugbank_id"] for drug in drugs if "drugbank_id" in drug]
         holds = {
             "listed": True,
-            "brand": data["drug_variant_to_variant_data"].get(name, {}).get("is_brand"),
+            "brand": dictionary.name_facts.get(name, {}).get("is_brand"),
             "preferred": name in preferred_names,
             # Few brands are marked as such. Most are a word unlike the ingredient's name.
             "coined": name.isalpha() and not any(_alike(name, other) for other in preferred_names),

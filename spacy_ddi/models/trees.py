@@ -58,7 +58,8 @@ def _find_heads(window: Window) -> tuple[int, ...]:
             "before='ddi_relation'). In training, also list it in [corpora.train] annotate."
         )
     spans = [
-        span_at(doc, window.start + a, window.start + b) for a, b in blind_words(window).ranges
+        span_at(doc, window.start + a, window.start + max(b, a + 1))
+        for a, b in blind_words(window).ranges
     ]
     # A token that several words share belongs to the first. Thus a word's head is higher in the
     # parse or earlier in the text than the word is, and no cycle can arise.

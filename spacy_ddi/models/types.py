@@ -18,7 +18,8 @@ class Window:
 
     doc: The Doc, for architectures that need its tokens or its parse.
     start: Where `text` starts in the Doc's text.
-    drugs: The character ranges of the drugs in `text`, sorted. They may overlap.
+    drugs: The character ranges of the drugs in `text`, sorted. They may overlap. An empty one
+        is the place of a drug that the text leaves unnamed.
     pairs: (pairs, 2) indices into `drugs`, the lower first.
     memo: What an architecture derived from the text. Copies with other pairs share it.
     """

@@ -1,14 +1,14 @@
 """Which drugs are paired: those of one sentence, within a stated distance."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from spacy.tokens import Doc, Span
 
-from spacy_ddi.interaction import char_range
+from spacy_ddi.interaction import Subject, char_range
 from spacy_ddi.models.types import Window
 from spacy_ddi.sentences import Range, doc_sentences, join_across
 from spacy_ddi.words import find_words
@@ -22,7 +22,7 @@ class Candidates:
     """A window for the model, with the Spans and the sentence that it stands for."""
 
     window: Window
-    drugs: list[Span]
+    drugs: Sequence[Span | Subject]
     sentence: Range
 
 

@@ -17,7 +17,7 @@ from spacy_ddi.models.classes import cross_entropy, softmax
 from spacy_ddi.models.types import DrugModel, Floats
 from spacy_ddi.pipeline.bundled_pipe import BundledPipe
 from spacy_ddi.pipeline.mentions import add_elsewhere, drug_entities, given_drugs, leave_drugs
-from spacy_ddi.pipeline.name_swap import Mention, swap_names
+from spacy_ddi.pipeline.name_swap import Mention, NameSwapper
 from spacy_ddi.sentences import split_sentences
 from spacy_ddi.words import find_words, normalize
 
@@ -62,7 +62,7 @@ class DrugRecognizer(BundledPipe):
         self.spans_key = spans_key
         self.drug_labels = tuple(drug_labels)
         self.threshold = threshold
-        self.name_swap = name_swap
+        self._swap_names = NameSwapper(name_swap)
         self.scorer = scorer
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Span] | None]:
@@ -194,7 +194,7 @@ class DrugRecognizer(BundledPipe):
                 for start, end, label in gold
                 if starts[0] <= start and end <= ends[-1]
             ]
-            yield swap_names(words, [m for m in mentions if m[0] < m[1]], self.name_swap)
+            yield self._swap_names(words, [m for m in mentions if m[0] < m[1]])
 
 
 def _label(drug: Span) -> str:

@@ -37,7 +37,7 @@ _MENTIONS = {"spans_key": SPANS_KEY, "drug_labels": list(DRUG_LABELS)}
         "model": _DRUG_MODEL,
         **_MENTIONS,
         "threshold": DrugRecognizer.default_threshold,
-        "name_swap": 0.5,
+        "name_swap": 0.6,
         "scorer": {"@scorers": "spacy_ddi.DrugScorer.v1"},
     },
     default_score_weights={"drugs_p": 0.0, "drugs_r": 0.0, "drugs_f": 1.0},
@@ -74,6 +74,7 @@ def make_drug_recognizer(
         "threshold": 0.5,
         "filters": [],
         "detect_drugs": True,
+        "link": True,
         "scorer": {"@scorers": "spacy_ddi.RelationScorer.v1"},
     },
     default_score_weights={
@@ -93,6 +94,7 @@ def make_relation_extractor(
     threshold: float | None,
     filters: list[str],
     detect_drugs: bool,
+    link: bool,
     scorer: Callable[..., dict[str, Any]] | None,
 ) -> RelationExtractor:
     return RelationExtractor(
@@ -105,6 +107,7 @@ def make_relation_extractor(
         spans_key=spans_key,
         drug_labels=drug_labels,
         detect_drugs=detect_drugs,
+        link=link,
         scorer=scorer,
     )
 

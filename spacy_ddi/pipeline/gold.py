@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from spacy_ddi.interaction import char_range
+from spacy_ddi.interaction import char_range, named_pairs
 from spacy_ddi.models.types import Window
 from spacy_ddi.pipeline.candidates import MAX_DISTANCE, Candidates
 from spacy_ddi.pipeline.filters import filter_pairs
@@ -41,7 +41,7 @@ def example_pair(example: Example) -> GoldWindow | None:
 
 
 def label_pairs(doc: Doc, candidates: list[Candidates], filters: Sequence[str]) -> list[GoldWindow]:
-    types = {(char_range(ddi.drug1), char_range(ddi.drug2)): ddi.type for ddi in doc._.ddis}
+    types = {(char_range(a), char_range(b)): kind for a, b, kind in named_pairs(doc)}
     unreached = set(types)
     gold = []
     for found in candidates:

@@ -11,10 +11,16 @@ DRUG_LABELS = ("drug", "brand", "group", "drug_n", "DRUG", "CHEMICAL")
 _FOUND_BY = "found_by"
 
 
+def found_by(group: SpanGroup) -> str | None:
+    """The factory that left a span group, or None if the group is the user's."""
+    factory: str | None = group.attrs.get(_FOUND_BY)
+    return factory
+
+
 def given_drugs(doc: Doc, spans_key: str, *, unless_by: Collection[str]) -> list[Span] | None:
     """The span group's drugs, or None if there is none or a factory in `unless_by` left it."""
     group = doc.spans.get(spans_key)
-    if group is None or group.attrs.get(_FOUND_BY) in unless_by:
+    if group is None or found_by(group) in unless_by:
         return None
     return [span for span in group if len(span)]
 

@@ -5,33 +5,65 @@ import re
 from functools import cache
 from itertools import pairwise
 
+from spacy_ddi.linking.dictionary import load_dictionary
 from spacy_ddi.models.drug_names import load_drug_names
 
 Mention = tuple[int, int, str]
 
+_DECOY_SHARE = 0.3
 # Combinations, and index entries such as "acid, valproic"; but not "1,3-dimethyl...".
 _SEVERAL_PARTS = re.compile(r"\D ,| and | / ")
 _CLASS_WORDS = ("inhibitors", "antagonists", "agonists", "blockers", "agents")
 
 
-def swap_names(
-    words: list[str], mentions: list[Mention], rate: float
-) -> tuple[list[str], list[Mention]]:
-    """Replace a share of the mentions (start, end, label) by dictionary names of their kind."""
-    if any(start < end for (_, end, _), (start, _, _) in pairwise(mentions)):
-        return words, mentions
-    swapped: list[str] = []
-    moved = []
-    position = 0
-    for start, end, label in mentions:
-        swapped += words[position:start]
-        name = words[start:end]
-        if random.random() < rate and label in _names_by_label():
-            name = list(random.choice(_names_by_label()[label]))
-        moved.append((len(swapped), len(swapped) + len(name), label))
-        swapped += name
-        position = end
-    return swapped + words[position:], moved
+class NameSwapper:
+    """Replaces a share of the mentions by dictionary names of their kind, and a few by decoys.
+
+    A decoy is a word that the data uses for something else. In a drug's place it shows that the
+    context alone makes no drug, which keeps "placenta" or "caregiver" from being taken for one.
+    """
+
+    def __init__(self, rate: float) -> None:
+        self.rate = rate
+        self._decoys: list[str] = []
+        self._seen: set[str] = set()
+
+    def __call__(
+        self, words: list[str], mentions: list[Mention]
+    ) -> tuple[list[str], list[Mention]]:
+        """A mention is (start, end, label)."""
+        overlap = any(start < end for (_, end, _), (start, _, _) in pairwise(mentions))
+        if overlap or not self.rate:
+            return words, mentions
+        self._collect_decoys(words, mentions)
+        swapped: list[str] = []
+        moved = []
+        position = 0
+        for start, end, label in mentions:
+            swapped += words[position:start]
+            position = end
+            draw = random.random() / self.rate
+            if draw < _DECOY_SHARE and self._decoys:
+                swapped.append(random.choice(self._decoys))
+                continue
+            name = words[start:end]
+            if draw < 1 and label in _names_by_label():
+                name = list(random.choice(_names_by_label()[label]))
+            moved.append((len(swapped), len(swapped) + len(name), label))
+            swapped += name
+        return swapped + words[position:], moved
+
+    def _collect_decoys(self, words: list[str], mentions: list[Mention]) -> None:
+        self._seen.update(word for start, end, _ in mentions for word in words[start:end])
+        for word in words:
+            if word not in self._seen:
+                self._seen.add(word)
+                if (
+                    word.isalpha()
+                    and len(word) > 2
+                    and word not in load_dictionary().preferred_names
+                ):
+                    self._decoys.append(word)
 
 
 @cache

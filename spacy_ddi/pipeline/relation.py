@@ -16,25 +16,35 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer
 
 from spacy_ddi.errors import InputError
-from spacy_ddi.interaction import Interaction, char_range, is_annotated, span_at
+from spacy_ddi.interaction import Interaction, char_range, is_annotated, named_pairs, span_at
+from spacy_ddi.linking.vocabulary import Ingredient
+from spacy_ddi.linking.vocabulary_file import read_vocabulary
 from spacy_ddi.models.classes import cross_entropy, softmax
 from spacy_ddi.models.types import DrugModel, Floats, Ints, PairScores, RelationModel, Window
 from spacy_ddi.pipeline.bundled_pipe import BundledPipe
 from spacy_ddi.pipeline.candidates import Candidates, find_candidates
+from spacy_ddi.pipeline.doc_drugs import DocDrugs
 from spacy_ddi.pipeline.drugs import DrugRecognizer
 from spacy_ddi.pipeline.filters import check_filters, filter_pairs
 from spacy_ddi.pipeline.gold import GoldWindow, example_pair, label_pairs
-from spacy_ddi.pipeline.mentions import add_elsewhere, drug_entities, given_drugs, leave_drugs
+from spacy_ddi.pipeline.mentions import (
+    add_elsewhere,
+    drug_entities,
+    found_by,
+    given_drugs,
+    leave_drugs,
+)
 from spacy_ddi.provenance import name_record
 
 _RECOGNIZER = "recognizer"
+_VOCABULARY = "vocabulary.json"
 
 
 class Prediction(NamedTuple):
-    """A Doc's interactions, and its drugs if this component had to find them."""
+    """A Doc's interactions, and its drugs with their ids."""
 
     interactions: list[Interaction]
-    found_drugs: list[Span] | None
+    drugs: list[Span]
 
 
 class RelationExtractor(BundledPipe):
@@ -58,6 +68,7 @@ class RelationExtractor(BundledPipe):
         spans_key: str,
         drug_labels: Sequence[str],
         detect_drugs: bool,
+        link: bool,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         super().__init__(vocab, model, name)
@@ -66,6 +77,8 @@ class RelationExtractor(BundledPipe):
         self.spans_key = spans_key
         self.drug_labels = tuple(drug_labels)
         self.detect_drugs = detect_drugs
+        self.link = link
+        self.vocabulary: dict[str, Ingredient] = {}
         self.scorer = scorer
         self.recognizer = DrugRecognizer(
             vocab, recognizer, f"{name}.{_RECOGNIZER}", spans_key=spans_key, drug_labels=drug_labels
@@ -83,6 +96,11 @@ class RelationExtractor(BundledPipe):
             raise InputError(f"The threshold is {threshold}. Give a probability from 0 to 1.")
         self._threshold = threshold
 
+    def use_vocabulary(self, path: str | Path) -> None:
+        """Link by the user's own table of names first. It is saved with the pipeline."""
+        self.vocabulary = read_vocabulary(Path(path))
+        self.link = True
+
     def predict(self, docs: Iterable[Doc]) -> list[Prediction]:
         """Find each Doc's interactions, without changing it."""
         docs = list(docs)
@@ -90,17 +108,21 @@ class RelationExtractor(BundledPipe):
         unmarked = [doc for doc, drugs in zip(docs, given, strict=True) if drugs is None]
         self._warn_if_nothing_marks_drugs(unmarked)
         finds = iter(self._find_drugs(unmarked))
-        found = [next(finds) if drugs is None else None for drugs in given]
-        candidates = [
-            find_candidates(doc, doc_given or doc_found or [])
-            for doc, doc_given, doc_found in zip(docs, given, found, strict=True)
+        known = [
+            self._know(doc, next(finds), extend=True)
+            if drugs is None
+            else self._know(doc, drugs, extend=bool(found_by(doc.spans[self.spans_key])))
+            for doc, drugs in zip(docs, given, strict=True)
         ]
-        return list(map(Prediction, self._classify(candidates), found))
+        interactions = self._classify([(drugs, drugs.candidates()) for drugs in known])
+        return list(map(Prediction, interactions, (drugs.drugs for drugs in known)))
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Prediction]) -> None:
-        for doc, (interactions, found_drugs) in zip(docs, predictions, strict=True):
-            if found_drugs is not None:
-                leave_drugs(doc, self.spans_key, found_drugs, by=self.factory)
+        for doc, (interactions, drugs) in zip(docs, predictions, strict=True):
+            group = doc.spans.get(self.spans_key)
+            finder = self.factory if group is None else found_by(group)
+            if finder:
+                leave_drugs(doc, self.spans_key, drugs, by=finder)
             doc._.ddis = interactions
 
     def initialize(
@@ -154,7 +176,14 @@ class RelationExtractor(BundledPipe):
 
     def predict_on_gold_mentions(self, examples: Iterable[Example]) -> list[list[Interaction]]:
         """The interactions among each reference's drugs, with the predicted Doc's parse."""
-        return self._classify([self._gold_candidates(example) for example in examples])
+        examples = list(examples)
+        known = [self._know(eg.reference, self._gold_drugs(eg), extend=False) for eg in examples]
+        return self._classify(
+            [
+                (drugs, drugs.candidates(eg.predicted))
+                for drugs, eg in zip(known, examples, strict=True)
+            ]
+        )
 
     def gold_windows(self, example: Example) -> list[GoldWindow]:
         """What there is to learn from an example: its pairs that pass the filters, with types."""
@@ -162,7 +191,10 @@ class RelationExtractor(BundledPipe):
             return [pair]
         if not is_annotated(example.reference):
             return []
-        return label_pairs(example.reference, self._gold_candidates(example), self.filters)
+        candidates = find_candidates(
+            example.reference, self._gold_drugs(example), example.predicted
+        )
+        return label_pairs(example.reference, candidates, self.filters)
 
     def gold_logits(self, examples: Iterable[Example]) -> tuple[Floats, Ints]:
         """The uncalibrated logits and the true classes of the gold pairs that the model scores."""
@@ -182,7 +214,7 @@ class RelationExtractor(BundledPipe):
         scores = self.scorer(zip(references, on_gold_mentions, gold, strict=True), mentions="gold")
         # A raw score would mislead if nothing looked for drugs, or a reader copied the gold ones.
         groups = [example.predicted.spans.get(self.spans_key) for example in examples]
-        if any(group is not None and group.attrs for group in groups):
+        if any(group is not None and found_by(group) for group in groups):
             on_raw_text = [example.predicted._.ddis for example in examples]
             scores |= self.scorer(zip(references, on_raw_text, gold, strict=True), mentions="raw")
         return scores
@@ -192,13 +224,14 @@ class RelationExtractor(BundledPipe):
         return sorted({*super().licenses(), *borrowed})
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
-        parts = {"relation": super().to_bytes(exclude=exclude)}
+        parts = {"relation": super().to_bytes(exclude=exclude), _VOCABULARY: self.vocabulary}
         if self._saves_recognizer(exclude):
             parts[_RECOGNIZER] = self.recognizer.to_bytes(exclude=["vocab"])
         return bytes(srsly.msgpack_dumps(parts))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Sequence[str] = ()) -> Self:
         parts: Any = srsly.msgpack_loads(bytes_data)
+        self._restore_vocabulary(parts[_VOCABULARY])
         if _RECOGNIZER in parts:
             self.recognizer.from_bytes(parts[_RECOGNIZER], exclude=["vocab"])
         return super().from_bytes(parts["relation"], exclude=exclude)
@@ -208,11 +241,18 @@ class RelationExtractor(BundledPipe):
             Path(path).mkdir(exist_ok=True)
             self.recognizer.to_disk(Path(path) / _RECOGNIZER, exclude=["vocab"])
         super().to_disk(path, exclude=exclude)
+        srsly.write_json(Path(path) / _VOCABULARY, self.vocabulary)
 
     def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Self:
         if (Path(path) / _RECOGNIZER).exists():
             self.recognizer.from_disk(Path(path) / _RECOGNIZER, exclude=["vocab"])
+        if (Path(path) / _VOCABULARY).exists():
+            self._restore_vocabulary(srsly.read_json(Path(path) / _VOCABULARY))
         return super().from_disk(path, exclude=exclude)
+
+    def _restore_vocabulary(self, saved: Any) -> None:
+        # The bundle loads at first use, and must not erase a vocabulary that was given before.
+        self.vocabulary = {name: Ingredient(*row) for name, row in saved.items()} | self.vocabulary
 
     def _saves_recognizer(self, exclude: Sequence[str]) -> bool:
         return self.detect_drugs and _RECOGNIZER not in exclude
@@ -234,13 +274,17 @@ class RelationExtractor(BundledPipe):
                 stacklevel=2,
             )
 
-    def _classify(self, candidates: list[list[Candidates]]) -> list[list[Interaction]]:
+    def _know(self, doc: Doc, drugs: list[Span], *, extend: bool) -> DocDrugs:
+        vocabulary = self.vocabulary if self.link else None
+        return DocDrugs(doc, drugs, extend=extend, vocabulary=vocabulary)
+
+    def _classify(self, docs: list[tuple[DocDrugs, list[Candidates]]]) -> list[list[Interaction]]:
         """The interactions among each Doc's candidates."""
-        interactions: list[list[Interaction]] = [[] for _ in candidates]
+        interactions: list[list[Interaction]] = [[] for _ in docs]
         flat = [
-            (found, replace(c, window=window))
-            for found, doc_candidates in zip(interactions, candidates, strict=True)
-            for c in doc_candidates
+            (number, replace(c, window=window))
+            for number, (_, candidates) in enumerate(docs)
+            for c in candidates
             if len((window := filter_pairs(c.window, self.filters)).pairs)
         ]
         if not flat:
@@ -254,19 +298,21 @@ class RelationExtractor(BundledPipe):
         starts = np.cumsum([0] + [len(c.window.pairs) for _, c in flat])
         for row in np.flatnonzero(probabilities.max(axis=1) >= lowest):
             window = np.searchsorted(starts, scores.pairs[row], "right") - 1
-            found, c = flat[window]
+            number, c = flat[window]
             first, second = (c.drugs[n] for n in c.window.pairs[scores.pairs[row] - starts[window]])
             best = probabilities[row].argmax()
-            sent = span_at(first.doc, *c.sentence)
-            found.append(
-                Interaction(first, second, labels[best], probabilities[row, best], sent=sent)
-            )
+            drugs = docs[number][0]
+            sent = span_at(drugs.doc, *c.sentence)
+            if ddi := drugs.interaction(
+                first, second, labels[best], probabilities[row, best], sent
+            ):
+                interactions[number].append(ddi)
         return interactions
 
-    def _gold_candidates(self, example: Example) -> list[Candidates]:
+    def _gold_drugs(self, example: Example) -> list[Span]:
         doc = example.reference
         drugs = given_drugs(doc, self.spans_key, unless_by=())
-        named = {char_range(d): d for ddi in doc._.ddis for d in (ddi.drug1, ddi.drug2)}
+        named = {char_range(d): d for first, second, _ in named_pairs(doc) for d in (first, second)}
         if drugs is None:
             drugs = add_elsewhere(list(named.values()), self._find_drugs([doc])[0])
         for offsets in named.keys() - set(map(char_range, drugs)):
@@ -274,7 +320,7 @@ class RelationExtractor(BundledPipe):
                 f"{name_record(doc)}: '{named[offsets]}' is in an interaction but not in "
                 f"doc.spans['{self.spans_key}']. Add it there."
             )
-        return find_candidates(doc, drugs, example.predicted)
+        return drugs
 
     def _truths(self, example: Example) -> list[tuple[Window, Ints]]:
         """Each window of a reference, with the class of each of its pairs."""

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from spacy_ddi.errors import InputError
 
@@ -27,3 +28,17 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """Give a folder to fill, which becomes `path` if all goes well. Nothing is overwritten."""
+    if not path.parent.is_dir() or (path.exists() and (not path.is_dir() or any(path.iterdir()))):
+        raise InputError(f"{path}: name a new or empty folder, within one that exists.")
+    target = path.resolve()
+    with TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as scratch:
+        (draft := Path(scratch) / "draft").mkdir()
+        yield draft
+        if target.exists():
+            target.rmdir()
+        draft.replace(target)

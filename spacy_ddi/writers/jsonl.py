@@ -4,9 +4,10 @@ import json
 from collections.abc import Iterable
 from typing import TextIO
 
-from spacy_ddi.extraction import Record
+from spacy_ddi.evidence import pool, records
+from spacy_ddi.extraction import Result
 
 
-def write_jsonl(records: Iterable[Record], file: TextIO) -> None:
-    for record in records:
+def write_jsonl(results: Iterable[Result], file: TextIO, by_pair: bool) -> None:
+    for record in pool(records(results)) if by_pair else records(results):
         file.write(json.dumps(record) + "\n")

@@ -1,0 +1,1 @@
+"""From the name in a text to the ingredient that it means."""
