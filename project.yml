@@ -36,12 +36,13 @@ assets:
 
 workflows:
   all: [fetch, convert, train-drugs, train, evaluate, package]
+  weights: [fetch, convert, train-drugs, train, text, retrain-drugs, bundle]
   # The papers' studies; see docs/papers.md. Each goes on from its last finished run.
-  papers: [fetch, convert, vectors, cnn-runs, dlstm-runs]
+  papers: [fetch, convert, text, vectors, cnn-runs, dlstm-runs]
   filter-sizes: [fetch, convert, filter-sizes-runs]
-  embeddings: [fetch, convert, vectors, cbow-vectors, embeddings-runs]
-  ablations: [fetch, convert, vectors, ablations-runs]
-  pk-ddi: [fetch, convert, vectors, convert-pk-ddi, pk-ddi-runs]
+  embeddings: [fetch, convert, text, vectors, cbow-vectors, embeddings-runs]
+  ablations: [fetch, convert, text, vectors, ablations-runs]
+  pk-ddi: [fetch, convert, text, vectors, convert-pk-ddi, pk-ddi-runs]
 
 commands:
   - name: fetch
@@ -85,21 +86,35 @@ commands:
     deps: ["training/${vars.model}/model"]
     outputs: ["packages/en_ddi_${vars.model}-${vars.version}"]
 
-  - name: bundle
-    help: "For maintainers: make the default pipeline the package's bundled one"
-    script:
-      - "python -m spacy_ddi.project bundle training/default/model spacy_ddi/weights"
-    deps: ["training/default/model"]
-    outputs: ["spacy_ddi/weights"]
-
-  - name: vectors
-    help: "Train skip-gram vectors on labels, abstracts and the training set"
+  - name: text
+    help: "Gather unlabelled labels and abstracts, without the dev and test sentences"
     script:
       - "python -m spacy_ddi.project fetch assets/label-sections.zip assets/pubmed-text.zip --copies '${vars.assets}'"
       - "python -m spacy_ddi.project gather-text --labels assets/label-sections.zip --abstracts assets/pubmed-text.zip --train corpus/train.spacy --held-out corpus/dev.spacy corpus/test.spacy corpus/test-drugs.spacy -o corpus/unlabelled.txt"
-      - "python -m spacy_ddi vectors corpus/unlabelled.txt -o vectors/skip-gram-100.bin"
     deps: ["corpus/train.spacy"]
-    outputs: ["corpus/unlabelled.txt", "vectors/skip-gram-100.bin"]
+    outputs: ["corpus/unlabelled.txt"]
+
+  - name: retrain-drugs
+    help: "Train the recogniser again, with model-labelled sentences of real text added"
+    script:
+      - "python -m spacy_ddi.project self-label corpus/unlabelled.txt corpus corpus/with-text --drugs training/drugs/model"
+      - "python -m spacy_ddi.project train configs/drugs.cfg corpus/with-text training/drugs-with-text --steps 5000 --quick ${vars.quick} --gpu-id ${vars.gpu_id}"
+    deps: ["corpus/unlabelled.txt", "training/drugs/model"]
+    outputs: ["training/drugs-with-text/model"]
+
+  - name: bundle
+    help: "For maintainers: make the package's bundled pipeline"
+    script:
+      - "python -m spacy_ddi.project bundle training/default/model spacy_ddi/weights --drugs training/drugs-with-text/model"
+    deps: ["training/default/model", "training/drugs-with-text/model"]
+    outputs: ["spacy_ddi/weights"]
+
+  - name: vectors
+    help: "Train skip-gram vectors on the unlabelled text"
+    script:
+      - "python -m spacy_ddi vectors corpus/unlabelled.txt -o vectors/skip-gram-100.bin"
+    deps: ["corpus/unlabelled.txt"]
+    outputs: ["vectors/skip-gram-100.bin"]
 
   - name: cbow-vectors
     help: "Train CBOW vectors on the same text"

@@ -83,8 +83,13 @@ class Interaction(dict[str, Any]):
     def score(self) -> float:
         return float(self["score"])
 
+    @property
+    def offsets(self) -> tuple[int, ...]:
+        """Where the drugs start and end; a Subject does so at 0."""
+        return (*char_range(self.drug1), self["drug2"]["start"] or 0, self["drug2"]["end"] or 0)
+
     def __hash__(self) -> int:  # type: ignore[override]
-        return hash((_order(self), self.type))
+        return hash((self.offsets, self.type))
 
     def __repr__(self) -> str:
         names = f"{self.drug1.text!r}, {self.drug2.text!r}"
@@ -119,7 +124,7 @@ def get_interactions(doc: Doc) -> tuple[Interaction, ...]:
         # onto unrelated text.
         if anchor >= 0 and record["checksum"] == _checksum(text, record, anchor)
     ]
-    return tuple(sorted(found, key=_order))
+    return tuple(sorted(found, key=lambda ddi: ddi.offsets))
 
 
 def named_pairs(doc: Doc) -> list[tuple[Span, Span, str]]:
@@ -165,10 +170,6 @@ def register_extensions() -> None:
 
 def _storage_keys(doc: Doc) -> list[Any]:
     return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", STORAGE)]
-
-
-def _order(ddi: Interaction) -> tuple[int, ...]:
-    return (*char_range(ddi.drug1), ddi["drug2"]["start"] or 0, ddi["drug2"]["end"] or 0)
 
 
 def _checksum(text: str, record: Mapping[str, Any], anchor: int) -> int:

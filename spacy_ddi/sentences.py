@@ -29,10 +29,10 @@ _NEVER_FINAL = frozenset(
 # These follow a dose or end a list, so that they often end the sentence too.
 _OFTEN_FINAL = frozenset("b.i.d t.i.d q.i.d q.d o.d b.d t.d.s q.h.s p.r.n q.o.d etc".split())
 _SELDOM_FINAL = frozenset("al inc ltd co corp spp sp wt no nos".split())
-_GENUS_INITIALS = frozenset("hecsmpg")
-_SPECIES = frozenset(
-    "g pylori coli difficile aureus tuberculosis avium aeruginosa albicans pneumoniae "
-    "influenzae falciparum vivax perforatum biloba jirovecii".split()
+# After an initial: "E. coli", "B. subtilis", and the "g" of "e. g.".
+_SPECIES = re.compile(
+    r"g|pylori|coli|difficile|avium|aeruginosa|albicans|falciparum|vivax|perforatum|biloba"
+    r"|\w{3,}(?:ilis|ensis|osis|eus|ae|ii)"
 )
 _OPENERS = frozenset(
     "the this these those there it they we however therefore thus although because when if "
@@ -103,7 +103,9 @@ def _ends_sentence(text: str, stop: int, end: int) -> bool:
     if preceding is None or text[stop] != ".":
         return True
     word = preceding[0].lower()
-    if word in _NEVER_FINAL or (word in _GENUS_INITIALS and next_word in _SPECIES):
+    if word in _NEVER_FINAL or (
+        len(word) == 1 and word.isalpha() and _SPECIES.fullmatch(next_word)
+    ):
         return False
     if word in _OFTEN_FINAL:
         return not (following[1].islower() or _CONTINUATION.fullmatch(next_word))

@@ -3,11 +3,8 @@ import json
 import textwrap
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from spacy.util import load_model
 
-from spacy_ddi.readers.text import decode, read_text
 from tests.helpers import FOUND, MECHANISM, TEXT
 
 LABEL = f"""Interactions \u2013 \u201cnote\u201d
@@ -20,11 +17,12 @@ LABEL = f"""Interactions \u2013 \u201cnote\u201d
 def in_a_scratch_folder(tmp_path, monkeypatch, bundled):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "label.txt").write_text(LABEL, "utf-8")
+    threshold = bundled.get_pipe("ddi_relation").threshold
     load = {"spacy_ddi": bundled}
     # Loading the same weights for each test would take most of the time.
     monkeypatch.setattr("spacy.load", lambda name: load.get(name) or load_model(name))
     yield
-    bundled.get_pipe("ddi_relation").threshold = 0.5
+    bundled.get_pipe("ddi_relation").threshold = threshold
 
 
 def records(output):
@@ -33,17 +31,33 @@ def records(output):
 
 def test_records(cli):
     status, output, errors = cli("extract", "label.txt")
-    assert (status, errors) == (0, "")
+    assert (status, errors) == (0, "1 file(s), 1 document(s), 3 interaction(s).\n")
     first, *_ = found = records(output)
     assert 0.5 < first.pop("score") <= 1
     assert first == {
         "source": "label.txt",
         "doc_id": "label",
+        "title": None,
+        "url": None,
         "section": None,
         "sentence": MECHANISM,
         "type": "mechanism",
-        "drug1": {"text": "Clarithromycin", "start": 0, "end": 14, "label": "drug"},
-        "drug2": {"text": "simvastatin", "start": 54, "end": 65, "label": "drug"},
+        "drug1": {
+            "text": "Clarithromycin",
+            "start": 0,
+            "end": 14,
+            "label": "drug",
+            "id": "DB01211",
+            "name": "clarithromycin",
+        },
+        "drug2": {
+            "text": "simvastatin",
+            "start": 54,
+            "end": 65,
+            "label": "drug",
+            "id": "DB00641",
+            "name": "simvastatin",
+        },
     }
     assert len(found) == 3
     for record in found:
@@ -84,13 +98,13 @@ def test_a_table_keeps_text_as_text(cli, tmp_path):
 
 
 def test_threshold(cli):
-    assert cli("extract", "label.txt", "--threshold", 1) == (0, "", "")
+    assert cli("extract", "label.txt", "--threshold", 1)[:2] == (0, "")
 
 
 @pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\r\n"])
 def test_empty_text_gives_nothing(cli, tmp_path, content):
     (tmp_path / "label.txt").write_bytes(content)
-    assert cli("extract", "label.txt") == (0, "", "")
+    assert cli("extract", "label.txt")[:2] == (0, "")
 
 
 @pytest.mark.parametrize(
@@ -100,6 +114,8 @@ def test_empty_text_gives_nothing(cli, tmp_path, content):
         (["image.png"], "image.png: this is not a text file"),
         (["label.txt", "--model", "absent"], "absent: cannot load this pipeline"),
         (["label.txt", "--threshold", "7"], "from 0 to 1"),
+        (["label.txt", "--type", "advice"], "Choose from advise"),
+        (["label.txt", "--format", "xlsx"], "Name an output"),
         (["label.txt", "-o", "label.txt"], "also an input"),
         (["label.txt", "-o", "out.doc"], "names no format"),
         (["label.txt", "-o", "absent/out.jsonl"], "folder that exists"),
@@ -115,7 +131,7 @@ def test_bad_input_gets_one_line(cli, tmp_path, arguments, message):
 def test_a_bad_file_costs_the_others_nothing(cli, tmp_path):
     status, _, errors = cli("extract", "absent.txt", "label.txt", "-o", "out.jsonl")
     assert status == 1
-    assert "1 file(s) skipped" in errors
+    assert "Skipped: 1 bad file" in errors
     assert len(records((tmp_path / "out.jsonl").read_text())) == 3
 
 
@@ -126,30 +142,26 @@ def test_a_failed_run_leaves_the_old_output(cli, tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["label.txt", "out.jsonl"]
 
 
-@pytest.mark.parametrize("limit", ["MAX_TEXT_BYTES", "MAX_SENTENCE_CHARACTERS"])
-def test_limits(cli, monkeypatch, limit):
-    monkeypatch.setattr(f"spacy_ddi.readers.text.{limit}", 50)
-    status, output, errors = cli("extract", "label.txt")
-    assert (status, output) == (1, "")
-    assert "over 50" in errors
-
-
 @pytest.mark.slow
 def test_two_jobs_give_the_same(cli):
     inputs = ["label.txt"] * 40
     assert cli("extract", *inputs, "--jobs", 2) == cli("extract", *inputs)
 
 
-def test_a_long_text_is_cut_only_between_sentences():
-    passages = list(read_text(io.BytesIO(f"{MECHANISM} ".encode() * 1000), "long.txt"))
-    assert len(passages) > 1
-    assert [s for passage in passages for s in passage.text.split("\n\n")] == [MECHANISM] * 1000
+def test_a_folder_to_a_report_twice(cli, tmp_path):
+    (tmp_path / "image.png").write_bytes(b"\x89PNG\r\n")
+    for _ in range(2):
+        status, _, summary = cli("extract", ".", "-o", "report.html")
+        assert (status, summary) == (
+            0,
+            "1 file(s), 1 document(s), 3 interaction(s). Skipped: 1 picture(s).\n",
+        )
+    assert "simvastatin" in (tmp_path / "report.html").read_text("utf-8")
 
 
-@given(
-    st.text("abc .\n\u00e9\u00b5\u00ae\u00a0\u2019\u2013", max_size=30),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
-)
-def test_decoding(text, encoding):
-    text = f"Take {text} daily."
-    assert decode(text.encode(encoding), "file") == text
+def test_filters_and_pooling(cli):
+    [pair] = records(cli("extract", "label.txt", "label.txt", "--drug", "ZOCOR", "--by-pair")[1])
+    assert (pair["drug2"]["name"], pair["documents"], pair["statements"]) == ("simvastatin", 1, 2)
+    assert [r["type"] for r in records(cli("extract", "label.txt", "--type", "advise")[1])] == [
+        "advise"
+    ]

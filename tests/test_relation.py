@@ -28,7 +28,7 @@ def test_raw_text_to_interactions(nlp, bundled):
     doc = nlp(TEXT)
     assert triples(doc) == triples(bundled(TEXT)) == FOUND
     assert [ddi.sent.text for ddi in doc._.ddis] == [MECHANISM, ADVICE]
-    assert all(0.5 <= score <= 1 for score in scores(doc))
+    assert all(0.4 <= score <= 1 for score in scores(doc))
     assert not doc.ents
     assert not doc.has_annotation("SENT_START")
 

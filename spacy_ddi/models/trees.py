@@ -57,9 +57,9 @@ def _find_heads(window: Window) -> tuple[int, ...]:
             "ddi_relation: nlp.add_pipe('parser', source=spacy.load('en_core_web_sm'), "
             "before='ddi_relation'). In training, also list it in [corpora.train] annotate."
         )
+    ranges = blind_words(window).ranges
     spans = [
-        span_at(doc, window.start + a, window.start + max(b, a + 1))
-        for a, b in blind_words(window).ranges
+        span_at(doc, window.in_doc(start), window.in_doc(end - 1) + 1) for start, end in ranges
     ]
     # A token that several words share belongs to the first. Thus a word's head is higher in the
     # parse or earlier in the text than the word is, and no cycle can arise.

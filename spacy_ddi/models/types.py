@@ -18,9 +18,9 @@ class Window:
 
     doc: The Doc, for architectures that need its tokens or its parse.
     start: Where `text` starts in the Doc's text.
-    drugs: The character ranges of the drugs in `text`, sorted. They may overlap. An empty one
-        is the place of a drug that the text leaves unnamed.
+    drugs: The character ranges of the drugs in `text`, sorted. They may overlap.
     pairs: (pairs, 2) indices into `drugs`, the lower first.
+    inserted: The characters of `text` that the Doc lacks, put in for an unnamed drug.
     memo: What an architecture derived from the text. Copies with other pairs share it.
     """
 
@@ -29,7 +29,15 @@ class Window:
     text: str
     drugs: list[tuple[int, int]]
     pairs: Ints
+    inserted: tuple[int, int] = (0, 0)
     memo: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
+
+    def in_doc(self, offset: int) -> int:
+        """Where a character of `text` is in the Doc's. An inserted one is at its neighbour."""
+        first, end = self.inserted
+        return self.start + (
+            offset if offset < first else max(offset - end, -1 if first else 0) + first
+        )
 
 
 class PairScores(NamedTuple):

@@ -10,7 +10,7 @@ from spacy_ddi.linking.linker import link_mention
 from spacy_ddi.linking.vocabulary import Ingredient, link
 from spacy_ddi.pipeline.candidates import Candidates, find_candidates
 from spacy_ddi.pipeline.mentions import add_elsewhere
-from spacy_ddi.pipeline.subject import find_names, subject_names, unnamed_candidates
+from spacy_ddi.pipeline.subject import find_names, subject_candidates, subject_names
 from spacy_ddi.words import fold
 
 
@@ -59,7 +59,7 @@ class DocDrugs:
         found = find_candidates(self.doc, self.drugs, tokens)
         if self._subject:
             named = [drug for drug in self.drugs if char_range(drug) in self._subject_mentions]
-            found += unnamed_candidates(self.doc, self.drugs, named, self._subject)
+            found += subject_candidates(self.doc, self.drugs, named, self._subject)
         return found
 
     def interaction(

@@ -280,7 +280,8 @@ class RelationExtractor(BundledPipe):
 
     def _classify(self, docs: list[tuple[DocDrugs, list[Candidates]]]) -> list[list[Interaction]]:
         """The interactions among each Doc's candidates."""
-        interactions: list[list[Interaction]] = [[] for _ in docs]
+        # A pair with the subject may be read twice. Its first reading to pass counts.
+        interactions: list[dict[tuple[int, ...], Interaction]] = [{} for _ in docs]
         flat = [
             (number, replace(c, window=window))
             for number, (_, candidates) in enumerate(docs)
@@ -288,7 +289,7 @@ class RelationExtractor(BundledPipe):
             if len((window := filter_pairs(c.window, self.filters)).pairs)
         ]
         if not flat:
-            return interactions
+            return [[] for _ in docs]
         self.ensure_weights()
         labels = self.labels
         scores = self.model.predict([c.window for _, c in flat])
@@ -306,8 +307,8 @@ class RelationExtractor(BundledPipe):
             if ddi := drugs.interaction(
                 first, second, labels[best], probabilities[row, best], sent
             ):
-                interactions[number].append(ddi)
-        return interactions
+                interactions[number].setdefault(ddi.offsets, ddi)
+        return [list(found.values()) for found in interactions]
 
     def _gold_drugs(self, example: Example) -> list[Span]:
         doc = example.reference

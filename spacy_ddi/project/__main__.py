@@ -1,5 +1,5 @@
 from spacy_ddi.cli.running import run_command
-from spacy_ddi.project import bundling, fetching, studies, training, unlabelled
+from spacy_ddi.project import bundling, fetching, self_labelling, studies, training, unlabelled
 
 if __name__ == "__main__":
     run_command(
@@ -8,6 +8,7 @@ if __name__ == "__main__":
         [
             fetching.add_command,
             unlabelled.add_command,
+            self_labelling.add_command,
             training.add_command,
             studies.add_command,
             bundling.add_command,

@@ -20,11 +20,14 @@ def add_command(commands: Commands) -> None:
     parser = new_command(commands, "bundle", bundle)
     parser.add_argument("pipeline", type=Path)
     parser.add_argument("output", type=Path)
+    parser.add_argument("--drugs", type=Path, required=True, help="the recogniser's pipeline")
 
 
 def bundle(arguments: Namespace) -> None:
     """Save a pipeline with its weights in 8 bits, as the bundle."""
     nlp = spacy.load(arguments.pipeline)
+    nlp.remove_pipe("ddi_drugs")
+    nlp.add_pipe("ddi_drugs", source=spacy.load(arguments.drugs), first=True)
     for _, component in nlp.pipeline:
         assert isinstance(component, BundledPipe)
         round_weights(get_shim(component.model).module)

@@ -21,6 +21,7 @@ def add_command(commands: Commands) -> None:
     parser = new_command(commands, "train", train)
     parser.add_argument("config", type=Path)
     add_training_options(parser)
+    parser.add_argument("--steps", type=int, help="in place of the config's max_steps")
 
 
 def add_training_options(parser: ArgumentParser) -> None:
@@ -34,6 +35,7 @@ def add_training_options(parser: ArgumentParser) -> None:
 def train(arguments: Namespace) -> None:
     """Train a config, and leave the finished pipeline in OUTPUT/model."""
     settings = {"paths.drugs": arguments.drugs} if arguments.drugs else {}
+    settings |= {"training.max_steps": arguments.steps} if arguments.steps else {}
     train_pipeline(arguments.config, settings, arguments.output, arguments)
 
 

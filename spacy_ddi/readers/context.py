@@ -66,7 +66,8 @@ def table_blocks(rows: list[list[Cell]]) -> Iterator[str]:
 
 
 def _under(heading: list[str], blocks: list[str]) -> Iterator[str]:
-    name = _join(heading)
+    # A whole sentence in a heading's cell is a note.
+    name = _join([block for block in heading if not block.endswith(".")] or heading)
     if not 0 < len(name) <= _LONGEST_HEADING or len(_sentences(name)) > 1:
         yield from blocks
         return

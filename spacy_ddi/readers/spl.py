@@ -13,6 +13,8 @@ _NAMESPACES = {"s": "urn:hl7-org:v3"}
 _REFERENCES = "34093-5"
 _PRODUCT = "//s:subject/s:manufacturedProduct/*"
 _ACTIVE = "(//s:ingredient[starts-with(@classCode, 'ACTI')]/* | //s:activeIngredientSubstance)"
+# A kit's alcohol swab or diluent is a part with a name of its own, and is not the label's drug.
+_OWN = f"[not(ancestor::s:partProduct[s:name and not(s:name = {_PRODUCT}/s:name)])]"
 # The generic name comes first, as it stands for the drug where a sentence leaves that unnamed.
 _NAMES = ("//s:genericMedicine/s:name", f"{_PRODUCT}/s:name", f"{_ACTIVE}//s:name")
 
@@ -20,7 +22,7 @@ _NAMES = ("//s:genericMedicine/s:name", f"{_PRODUCT}/s:name", f"{_ACTIVE}//s:nam
 def read_spl(file: IO[bytes], source: str) -> Reading:
     for label in xml_records(file, source, "document"):
         set_id = _find(label, "string(s:setId/@root)").strip() or file_id(source)
-        names = {name.lower(): name for path in _NAMES for name in _names(label, path)}
+        names = {name.lower(): name for path in _NAMES for name in _names(label, path + _OWN)}
         products = _names(label, f"{_PRODUCT}/s:name")
         # A label's own title is mostly the same legal notice.
         title = products[0] if products else one_line(plain_text(_find(label, "s:title")))
