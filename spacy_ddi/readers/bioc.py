@@ -24,7 +24,7 @@ def bioc_passage(document: Mapping[str, Any], source: str) -> Passage:
     sections = []
     for passage in document["passages"]:
         infons = passage.get("infons") or {}
-        name = (infons.get("section_type") or infons.get("type") or "").lower() or None
+        name = (infons.get("section_type") or infons.get("type") or "").strip().lower() or None
         if name not in _NOT_PROSE:
             sentences = (sentence["text"] or "" for sentence in passage.get("sentences") or ())
             sections.append(Section(name, passage.get("text") or BREAK.join(sentences)))

@@ -9,7 +9,8 @@ from spacy_ddi.readers.decoding import text_lines
 from spacy_ddi.readers.passage import BREAK, Reading, Section, article, literature_url
 from spacy_ddi.readers.text import file_id
 
-_TAGGED = re.compile(r"([A-Z][A-Z0-9]{3}|[A-Z][A-Z0-9]{1,2} {1,2})-(?:\s|$)(.*)")
+# A word processor may have changed the spaces and the hyphen.
+_TAGGED = re.compile(r"([A-Z][A-Z0-9]{3}|[A-Z][A-Z0-9]{1,2}\s{1,2})[-\u2013\u2014](?:\s|$)(.*)")
 
 
 def read_medline(file: IO[bytes], source: str) -> Reading:

@@ -34,6 +34,7 @@ _XML_READERS = {
     "collection": read_bioc_xml,
 }
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]|\s*\[\s*(?:"|\]\s*\Z)')
+_STRUCTURED = (".xml", ".nxml", ".json", ".csv", ".tsv", ".pdf", ".zip", ".nbib", ".ris")
 _TOP_LINES = 40
 
 
@@ -46,24 +47,28 @@ def read_file(file: IO[bytes], source: str, text_column: str | None) -> Reading:
     head = re.sub(r"\r\n?", "\n", head)
     top = "\n".join(head.lstrip().split("\n", _TOP_LINES)[:_TOP_LINES])
     name = source.lower().removesuffix(".gz")
+    if not top and name.endswith(_STRUCTURED):
+        raise InputError(f"{source}: it is empty. Export or download it again.")
     if (root := _ROOT.match(head)) and (
         name.endswith(("xml", "html")) or re.search(r"<\?xml|</", head)
     ):
         return _read_xml(file, source, root)
-    if _JSON.match(head) or (head.strip() and name.endswith((".jsonl", ".ndjson"))):
+    if _JSON.match(head) or name.endswith((".json", ".jsonl", ".ndjson")):
         return read_json(file, source, head, text_column)
-    if re.search(r"^PMID- *\d", top, re.MULTILINE):
+    if re.search(r"^PMID[-\u2013\u2014]\s*\d", top, re.MULTILINE):
         return read_medline(file, source)
-    if re.search(r"^TY {1,2}- ", top, re.MULTILINE):
+    if re.search(r"^TY\s{1,2}[-\u2013\u2014]\s", top, re.MULTILINE):
         return read_ris(file, source)
     if PUBTATOR_LINE.match(top):
         return read_pubtator(file, source)
     if abstracts.CITATION.match(top) and abstracts.PMID.search(head):
         return abstracts.read_abstracts(file, source)
-    if _is_table(head, text_column) or (head.strip() and name.endswith((".csv", ".tsv"))):
+    if _is_table(head, text_column) or name.endswith((".csv", ".tsv")):
         return read_table(file, source, text_column)
     if top.startswith((r"{\rtf", "%!PS")):
         raise _unknown(source, "RTF or PostScript")
+    if name.endswith((".xml", ".nxml")) and "</" in head:
+        raise InputError(f"{source}: not well-formed XML (text before the root). Remove that.")
     return read_text(file, source)
 
 

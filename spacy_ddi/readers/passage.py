@@ -15,6 +15,8 @@ BREAK = "\n\n"
 
 # "beta-" at the end of a line belongs to the next word, unless that is "and gamma-".
 _WRAPPED_HYPHEN = re.compile(r"(?<=\w-)[\r\n]\s*(?!(?:and|or|to)\s)(?=\w)", re.IGNORECASE)
+# Exports to CSV, RIS and JSON often leave these in an abstract.
+_LEFT_OVER_TAG = re.compile(r"</?(?:i|b|u|em|strong|sub|sup|inf)>", re.IGNORECASE)
 
 
 class Section(NamedTuple):
@@ -73,7 +75,7 @@ def dailymed_url(set_id: str) -> str | None:
 
 
 def one_line(text: str) -> str:
-    return " ".join(_WRAPPED_HYPHEN.sub("", text).split())
+    return " ".join(_WRAPPED_HYPHEN.sub("", _LEFT_OVER_TAG.sub("", text)).split())
 
 
 def tidy(passage: Passage) -> Reading:

@@ -1,5 +1,6 @@
 """Rows that have a text column: CSV, TSV and JSON Lines."""
 
+import re
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -40,13 +41,18 @@ def row_passage(
     parts = text if isinstance(text, list) else [text]
     if not all(isinstance(part, str) for part in parts):
         raise InputError(f"{where or source}: its '{found[0]}' is not text. Make it a string.")
-    ids = {key: str(row[key]).strip() for key in _ID_COLUMNS if row.get(key) not in (None, "")}
+    ids = {key: _as_id(row[key]) for key in _ID_COLUMNS if row.get(key) not in (None, "")}
     title = one_line(str(row.get("title") or "")) or None
     sections = [Section("title", title)] if title and found[0] != "title" else []
     sections.append(Section(one_line(str(row.get("section") or "")) or None, BREAK.join(parts)))
     doc_id = next(iter(ids.values()), f"{file_id(source)}:{line}")
     url = literature_url(ids.get("pmid") or ids.get("pubmed id", ""))
     return Passage(source, doc_id, tuple(sections), title, url)
+
+
+def _as_id(value: Any) -> str:
+    # pandas writes 77.0 where a column of whole numbers has a gap.
+    return re.sub(r"^(\d+)\.0$", r"\1", str(value).strip())
 
 
 def _no_clear_column(where: str, chosen: str | None, found: list[str]) -> InputError:
