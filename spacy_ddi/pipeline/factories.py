@@ -12,17 +12,16 @@ from spacy_ddi.pipeline.mentions import DRUG_LABELS, SPANS_KEY
 from spacy_ddi.pipeline.relation import RelationExtractor
 from spacy_ddi.pipeline.sentencizer import set_sentences
 
-_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _DRUG_MODEL = {
     "@architectures": "spacy_ddi.DrugSpans.v1",
-    "encoder": _ENCODER,
+    "encoder": "sentence-transformers/all-MiniLM-L6-v2",
     "width": 256,
     "dropout": 0.3,
 }
 _RELATION_MODEL = {
     "@architectures": "spacy_ddi.EncoderLSTM.v1",
-    "encoder": _ENCODER,
-    "depth": 6,
+    "encoder": "intfloat/e5-small-v2",
+    "depth": 8,
     "width": 256,
     "dropout": 0.1,
     "unsure_below": 0.95,
@@ -71,7 +70,7 @@ def make_drug_recognizer(
         "model": _RELATION_MODEL,
         "recognizer": _DRUG_MODEL,
         **_MENTIONS,
-        "threshold": 0.5,
+        "threshold": 0.4,
         "filters": [],
         "detect_drugs": True,
         "link": True,
