@@ -17,6 +17,7 @@ from spacy_ddi.pipeline.candidates import find_candidates
 from spacy_ddi.pipeline.filters import FILTERS
 from spacy_ddi.pipeline.gold import label_pairs
 
+RESULTS = Path("benchmarks/results/papers.json")
 # Each study's corpus, and the run that the others are compared with.
 STUDIES = {
     "cnn": ("corpus", "baseline"),
@@ -71,8 +72,11 @@ def filter_counts(*splits: str) -> dict[str, int]:
 
 
 def main() -> None:
-    results: dict[str, Any] = {}
+    # A study that was not run here keeps its recorded scores.
+    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
     for name, (corpus, reference) in STUDIES.items():
+        if not (Path("studies") / name / reference / "test.txt").exists():
+            continue
         study = read_study(Path("studies") / name, Path(corpus))
         runs = {run: summarize(study, run, reference) for run in study.test}
         results[name] = {"runs": runs}
@@ -84,7 +88,7 @@ def main() -> None:
             print(f"| {run} |", " | ".join(str(value) for value in row.values()), "|")
     results["filtered"] = {"train": filter_counts("train", "dev"), "test": filter_counts("test")}
     print(results["filtered"])
-    Path("benchmarks/results/papers.json").write_text(json.dumps(results, indent=1) + "\n")
+    RESULTS.write_text(json.dumps(results, indent=1) + "\n")
 
 
 if __name__ == "__main__":

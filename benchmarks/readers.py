@@ -8,7 +8,7 @@ import time
 
 import spacy_ddi
 
-MODEL_CHARACTERS = 150_000
+MODEL_CHARACTERS = 50_000
 
 
 def main() -> None:

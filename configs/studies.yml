@@ -40,8 +40,8 @@ filter-sizes:
   config: configs/cnn.cfg
   settings:
     <<: *tuned-cnn
-    training.max_epochs: 5
-    training.eval_frequency: 500
+    training.max_epochs: 3
+    training.eval_frequency: 300
   runs:
     "2": {components.ddi_relation.model.filter_sizes: [2]}
     "4": {components.ddi_relation.model.filter_sizes: [4]}
@@ -77,8 +77,8 @@ ablations:
   settings:
     <<: *tuned-dlstm
     training.max_epochs: 0
-    training.max_steps: 700
-    training.eval_frequency: 350
+    training.max_steps: 450
+    training.eval_frequency: 450
   runs:
     whole: {}
     no-dfs: {components.ddi_relation.model.channels: [linear, bfs]}

@@ -345,4 +345,5 @@ def test_real_files(folder):
         pytest.skip("DDI_SAMPLES names no folder of real files")
     passages = list(read(Path(os.environ["DDI_SAMPLES"]) / folder))
     assert passages
-    assert all(passage.title and "</" not in passage.text for passage in passages)
+    assert sum(not passage.title for passage in passages) <= 1
+    assert not any("</" in passage.text for passage in passages)

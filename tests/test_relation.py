@@ -15,6 +15,7 @@ from spacy_ddi import InputError, is_annotated
 from spacy_ddi.bundle import BUNDLE
 from spacy_ddi.pipeline.candidates import MAX_DISTANCE, find_candidates
 from spacy_ddi.project.bundling import MAX_BUNDLE_BYTES
+from tests.conftest import ROOT
 from tests.helpers import ADVICE, FOUND, MECHANISM, TEXT, scores, triples
 
 
@@ -73,6 +74,15 @@ def test_results_do_not_depend_on_the_batch_or_the_thread(nlp):
         for doc, expected in zip(docs, alone, strict=True):
             assert triples(doc) == triples(expected)
             assert scores(doc) == pytest.approx(scores(expected), abs=1e-4)
+
+
+def test_eight_bit_arithmetic_agrees_with_float32(nlp, monkeypatch):
+    text = (ROOT / "examples/label.txt").read_text() + TEXT
+    fast = nlp(text)
+    monkeypatch.setattr("spacy_ddi.models.nn.precision._processor_has", lambda *_: False)
+    exact = nlp(text)
+    assert triples(fast) == triples(exact)
+    assert scores(fast) == pytest.approx(scores(exact), abs=0.02)
 
 
 def test_given_spans_are_the_drugs(nlp):

@@ -86,6 +86,8 @@ def with_gold_drugs(example):
 )
 def test_overfits_then_reloads(model, tiny_encoder, tmp_path):
     nlp, examples = start(model(tiny_encoder) if callable(model) else model)
+    # Whatever a prediction keeps of the first weights must not outlive them.
+    nlp(with_gold_drugs(examples[0]))
     optimizer = Adam(0.005 if callable(model) else 0.02)
     for _ in range(80):
         nlp.update(examples, sgd=optimizer)
@@ -221,8 +223,8 @@ def test_the_recogniser_learns_afresh(tiny_encoder, toy_docbins, tmp_path):
     settings |= {"training__optimizer__learn_rate__warmup_steps": 5, "training__batcher__size": 100}
     nlp = run_config("drugs.cfg", toy_docbins, tmp_path, **settings)
     assert nlp.get_pipe("ddi_drugs").labels == ("drug",)
-    found = nlp("VALPROIC ACID interacts with heparin.").spans["drugs"]
-    assert [drug.text for drug in found] == ["VALPROIC ACID", "heparin"]
+    doc = nlp("VALPROIC ACID interacts with heparin.")
+    assert [drug.text for drug in doc.spans["drugs"]] == ["VALPROIC ACID", "heparin"]
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ import io
 import pickle
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any, NamedTuple
 
 _FILE = "drug_named_entity_recognition/drug_ner_dictionary.pkl.bz2"
@@ -26,7 +27,9 @@ class _PlainDataUnpickler(pickle.Unpickler):
 @cache
 def load_dictionary() -> Dictionary:
     # Importing the package would take seconds and unpickle a cache from the home folder.
-    packed = distribution("drug-named-entity-recognition").locate_file(_FILE).read_bytes()
+    packed = Path(
+        str(distribution("drug-named-entity-recognition").locate_file(_FILE))
+    ).read_bytes()
     data = _PlainDataUnpickler(io.BytesIO(bz2.decompress(packed))).load()
     return Dictionary(
         data["drug_variant_to_canonical"],

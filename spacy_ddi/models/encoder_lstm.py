@@ -26,8 +26,9 @@ from spacy_ddi.models.word_pieces import WordPieces
 _BATCH_TOKENS = 1500
 # Attention over this many pairs costs about as much memory as encoding one token.
 _PAIRS_PER_TOKEN = 4
-# Per window. This keeps the time for a flattened table linear in its length.
-_MAX_SECOND_LOOKS = 8
+# Per window. More looks gained nothing on the dev set, and a flattened table would ask for many.
+_MAX_SECOND_LOOKS = 3
+_SECOND_LOOK_TOKENS = 250
 _MAX_PRACTICE_LOOKS = 2
 _ENCODER_RATE = 0.2
 
@@ -157,7 +158,7 @@ def _focus(
     start = 0
     for reading in readings:
         end = start + len(reading.positions)
-        for pair in choose(probabilities[start:end]):
+        for pair in choose(probabilities[start:end])[: _SECOND_LOOK_TOKENS // len(reading.pieces)]:
             focused.append(reading.focus(pair))
             rows.append(start + pair)
         start = end

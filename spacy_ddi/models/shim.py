@@ -14,6 +14,7 @@ from thinc.api import Model, Optimizer, PyTorchShim, torch2xp, xp2torch
 from thinc.util import get_torch_default_device
 from torch import nn
 
+from spacy_ddi.models.nn.precision import weights_changed
 from spacy_ddi.models.storage import dump_weights, load_weights
 from spacy_ddi.models.types import Floats, Ints
 
@@ -97,19 +98,23 @@ class TorchShim(PyTorchShim):
             parameter.grad = None
         if hasattr(self._model, "constrain"):
             self._model.constrain()
+        weights_changed(self._model)
 
     @contextmanager
     def use_params(self, params: dict[tuple[int, str], Any]) -> Iterator[None]:
         # Thinc's shim looks for other keys than its optimizer writes, and so changes nothing.
-        named = self._model.named_parameters() if self._model else ()
+        module = self._model or nn.Module()
+        named = module.named_parameters()
         swapped = [(p, p.data, params[self.id, n]) for n, p in named if (self.id, n) in params]
         for parameter, _, average in swapped:
             parameter.data = xp2torch(average, device=parameter.device)
+        weights_changed(module)
         try:
             yield
         finally:
             for parameter, own, _ in swapped:
                 parameter.data = own
+            weights_changed(module)
 
     def to_bytes(self) -> bytes:
         return bytes(srsly.msgpack_dumps({"sizes": self.cfg, "weights": dump_weights(self._model)}))

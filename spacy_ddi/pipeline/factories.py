@@ -24,7 +24,7 @@ _RELATION_MODEL = {
     "depth": 8,
     "width": 256,
     "dropout": 0.1,
-    "unsure_below": 0.95,
+    "unsure_below": 0.8,
 }
 _MENTIONS = {"spans_key": SPANS_KEY, "drug_labels": list(DRUG_LABELS)}
 

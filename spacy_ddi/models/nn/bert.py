@@ -1,4 +1,4 @@
-"""A BERT encoder (Devlin et al., 2019) that spends no matrix product on padding."""
+"""A BERT encoder (Devlin et al., 2019) that spends nothing on padding."""
 
 import torch
 from torch import Tensor, nn
@@ -30,15 +30,18 @@ class BertLayer(nn.Module):
         self.dropout = nn.Dropout(dropout)
 
     def forward(self, hidden: Tensor, layout: Layout) -> Tensor:
-        projected = layout.pad(self.query_key_value(hidden)).unflatten(2, (3, self.heads, -1))
-        query, key, value = projected.permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(
-            query, key, value, layout.mask[:, None, None]
-        )
-        attended = layout.flatten(attended.transpose(1, 2)).flatten(1)
+        # Padding would change the last bits of the sums, and rounding to 8 bits magnifies that.
+        alike = layout.by_length(self.query_key_value(hidden))
+        attended = torch.cat([self._attend(projected) for projected in alike])
         hidden = self.attention_norm(hidden + self.dropout(self.attention_out(attended)))
         inner = functional.gelu(self.expand(hidden))
         return self.output_norm(hidden + self.dropout(self.contract(inner)))
+
+    def _attend(self, projected: Tensor) -> Tensor:
+        """(sequences, length, 3 * width) to (tokens, width)."""
+        query, key, value = projected.unflatten(2, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
+        attended = functional.scaled_dot_product_attention(query, key, value)
+        return attended.transpose(1, 2).flatten(2).flatten(0, 1)
 
 
 class Bert(nn.Module):

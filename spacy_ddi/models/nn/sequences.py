@@ -22,6 +22,12 @@ class Layout:
     def flatten(self, padded: Tensor) -> Tensor:
         return padded.flatten(0, 1).index_select(0, self._rows)
 
+    def by_length(self, flat: Tensor) -> list[Tensor]:
+        """Each run of sequences of one length, as (sequences, length, ...)."""
+        lengths, counts = self.lengths.unique_consecutive(return_counts=True)
+        runs = flat.split((lengths * counts).tolist())
+        return [run.unflatten(0, (n, -1)) for run, n in zip(runs, counts.tolist(), strict=True)]
+
     def max(self, flat: Tensor) -> Tensor:
         """Each sequence's maximum, column by column."""
         rows = torch.arange(len(flat), device=flat.device)
