@@ -14,6 +14,7 @@ from thinc.api import Adam
 
 from spacy_ddi import InputError
 from spacy_ddi.corpus.reader import read_examples
+from spacy_ddi.corpus.sampling import create_pair_reader, create_pair_sampler
 from spacy_ddi.evaluation.calibration import calibrate
 from spacy_ddi.models.shim import get_shim
 from spacy_ddi.models.storage import dump_weights, load_weights, round_weights
@@ -97,6 +98,20 @@ def test_overfits_then_reloads(model, tiny_encoder, tmp_path):
     loaded = spacy.load(tmp_path)
     for doc, example in zip(docs, examples, strict=True):
         assert scores(loaded(with_gold_drugs(example))) == pytest.approx(scores(doc), abs=1e-5)
+
+
+def test_the_default_architecture_also_trains_on_filtered_and_sampled_pairs(
+    tiny_encoder, toy_docbins
+):
+    nlp = spacy.blank("en")
+    nlp.add_pipe(
+        "ddi_relation", config={"model": encoder_lstm(tiny_encoder), "filters": ["coordination"]}
+    )
+    pairs = create_pair_reader(toy_docbins / "dev.spacy")(nlp)
+    nlp.initialize(lambda: pairs)
+    sample, optimizer = create_pair_sampler(size=100, negative_share=0.5), Adam(0.005)
+    losses = [nlp.update(batch, sgd=optimizer) for _ in range(30) for batch in sample(pairs)]
+    assert losses[-1]["ddi_relation"] < losses[0]["ddi_relation"] / 2
 
 
 def test_averages_reach_the_weights():
