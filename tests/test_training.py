@@ -197,8 +197,7 @@ def test_calibration_lowers_the_confidence_of_a_model_that_errs():
         nlp.update(examples, sgd=optimizer)
     before = scores(nlp(with_gold_drugs(examples[0])))
     examples[1].reference._.ddis = []
-    with pytest.warns(UserWarning, match="no drugs to pair"):
-        assert calibrate(nlp, [example.reference for example in examples]) > 1
+    assert calibrate(nlp, [example.reference for example in examples]) > 1
     assert scores(nlp(with_gold_drugs(examples[0])))[0] < before[0]
 
 

@@ -16,7 +16,7 @@ _TEMPERATURES = np.geomspace(0.25, 8, 101).round(3).tolist()
 def calibrate(nlp: Language, references: Iterable[Doc]) -> float:
     """Give the pipeline the temperature under which these held-out Docs are likeliest."""
     relation = relation_component(nlp)
-    logits, truths = relation.gold_logits(predict_examples(nlp, references))
+    logits, truths = relation.gold_logits(predict_examples(nlp, references, parse_only=True))
     alike = np.ones(len(truths), np.float32)
     temperature: float = min(
         _TEMPERATURES, key=lambda t: cross_entropy(logits / t, truths, alike)[0]

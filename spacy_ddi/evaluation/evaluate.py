@@ -8,18 +8,25 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_ddi.evaluation.scorer import score_drugs
+from spacy_ddi.pipeline.bundled_pipe import BundledPipe
 from spacy_ddi.pipeline.drugs import DrugRecognizer
 from spacy_ddi.pipeline.mentions import SPANS_KEY
 from spacy_ddi.pipeline.relation import RelationExtractor
 
 
-def predict_examples(nlp: Language, references: Iterable[Doc]) -> list[Example]:
-    """Each reference, with what the pipeline makes of its raw text."""
+def predict_examples(
+    nlp: Language, references: Iterable[Doc], *, parse_only: bool = False
+) -> list[Example]:
+    """Each reference, with what the pipeline makes of its raw text.
+
+    parse_only: Leave out our own components, whose work is of no use on gold mentions.
+    """
+    ours = [name for name, component in nlp.pipeline if isinstance(component, BundledPipe)]
     references = list(references)
     docs = [nlp.make_doc(reference.text) for reference in references]
     for doc, reference in zip(docs, references, strict=True):
         doc._.ddi_subject = reference._.ddi_subject
-    return list(map(Example, nlp.pipe(docs), references))
+    return list(map(Example, nlp.pipe(docs, disable=ours if parse_only else []), references))
 
 
 def evaluate(nlp: Language, references: Iterable[Doc]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from spacy_ddi.provenance import name_record, provenance
 
 def relation_run_lines(nlp: Language, references: Iterable[Doc]) -> Iterator[str]:
     """Task 9.2: a line for each pair of gold mentions."""
-    examples = predict_examples(nlp, references)
+    examples = predict_examples(nlp, references, parse_only=True)
     predictions = relation_component(nlp).predict_on_gold_mentions(examples)
     for example, interactions in zip(examples, predictions, strict=True):
         sentence = _sentence_id(example.reference)
