@@ -94,7 +94,8 @@ class TorchShim(PyTorchShim):
             scale = next((s for start, s in self.rate_scales.items() if name.startswith(start)), 1)
             weights, gradient = torch2xp(parameter.data), torch2xp(parameter.grad)
             updated, _ = optimizer((self.id, name), weights, gradient, lr_scale=scale)  # type: ignore[arg-type]
-            parameter.data = xp2torch(updated, device=parameter.device)
+            # Assigning would add to a chain of views at each step, which fragments the heap.
+            parameter.data.copy_(xp2torch(updated, device=parameter.device))
             parameter.grad = None
         if hasattr(self._model, "constrain"):
             self._model.constrain()
