@@ -105,5 +105,11 @@ def tiny_encoder(tmp_path_factory):
     }
     (folder / "config.json").write_text(json.dumps(config))
     vocabulary = {"type": "WordPiece", "vocab": {piece: n for n, piece in enumerate(pieces)}}
+    vocabulary |= {
+        "unk_token": "[UNK]",
+        "continuing_subword_prefix": "##",
+        "max_input_chars_per_word": 100,
+    }
+    (folder / "vocab.txt").write_text("\n".join(pieces))
     (folder / "tokenizer.json").write_text(json.dumps({"model": vocabulary, "added_tokens": []}))
     return folder

@@ -109,7 +109,8 @@ def scispacy_pipeline():
     nlp = spacy.blank("en")
     nlp.tokenizer = combined_rule_tokenizer(nlp)
     ruler = nlp.add_pipe("entity_ruler")
-    ruler.add_patterns([{"label": "CHEMICAL", "pattern": "quiet extract"}])
+    names = ["quiet extract", "quiet white willow extract"]
+    ruler.add_patterns([{"label": "CHEMICAL", "pattern": name} for name in names])
     yield nlp
     for owner, name in [(Doc, "abbreviations"), (Span, "long_form"), (Span, "kb_ents")]:
         if owner.has_extension(name):
@@ -122,9 +123,15 @@ def test_scispacy_entities_abbreviations_and_tokens(scispacy_pipeline, serializa
     nlp = scispacy_pipeline
     nlp.add_pipe("abbreviation_detector", config={"make_serializable": serializable})
     nlp.add_pipe("ddi_relation")
-    doc = nlp("We gave QEX (quiet extract). QEX may enhance warfarin-induced bleeding.")
+    doc = nlp(
+        "We gave QWEX (quiet white willow extract). QWEX may enhance warfarin-induced bleeding."
+    )
     [ddi] = [ddi for ddi in doc._.ddis if "enhance" in ddi.sent.text]
-    assert (ddi.drug1.text, ddi.drug2.text, ddi.names[1]) == ("QEX", "warfarin-induced", "warfarin")
+    assert (ddi.drug1.text, ddi.drug2.text, ddi.names[1]) == (
+        "QWEX",
+        "warfarin-induced",
+        "warfarin",
+    )
 
 
 @pytest.mark.filterwarnings("ignore::FutureWarning")

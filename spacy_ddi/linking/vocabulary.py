@@ -12,6 +12,8 @@ _SALT_OR_FORM = re.compile(
     r"|sulfate|sulphate|phosphate|mesylate|mesilate|besylate|besilate|maleate|fumarate|succinate"
     r"|(?:bi)?tartrate|citrate|tosylate|(?:mono|di|tri)hydrate|tablets?|capsules?|injection"
     r"|er|xr|xl|sr|cr)$"
+    # scispaCy's tokens, and so its Spans, keep these.
+    r"|-(?:induced|treated|containing|related|associated|mediated|based)$"
 )
 # In these the "salt" is half of the drug.
 _IONS = frozenset(
