@@ -27,8 +27,9 @@ def distance(outcome: Outcome) -> int:
 
 def plot_learning_curves(logs: dict[str, list[dict[str, Any]]]) -> str:
     axes = _new_axes("Learning curves", "Update step", "Dev F1")
+    # spaCy logs its scores in percent.
     for name, log in logs.items():
-        scores = [100 * entry["scores"]["ddi_gold_f"] for entry in log]
+        scores = [entry["scores"]["ddi_gold_f"] for entry in log]
         axes.plot([entry["step"] for entry in log], scores, marker=".", label=name)
     return _to_svg(axes)
 
