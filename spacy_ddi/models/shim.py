@@ -42,6 +42,9 @@ class TorchShim(PyTorchShim):
         self.rate_scales = rate_scales or {}
         self.clip = clip
         _use_one_thread_after_fork()
+        # torch's CPU library keeps a kernel for each shape it meets, by default 1,024 of them.
+        # For long sentences that comes to gigabytes. It reads this setting at its first use.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "16")
 
     @property
     def module(self) -> Any:
