@@ -31,8 +31,9 @@ class DocDrugs:
     ) -> None:
         names = subject_names(doc)
         text = doc.text if drugs or names else ""
+        name_spans = list(find_names(doc, text, names, any_case=True))
         if extend:
-            drugs = add_elsewhere(drugs, find_names(doc, text, names, any_case=True))
+            drugs = add_elsewhere(drugs, name_spans)
         long_forms = find_abbreviations(doc, text, drugs)
         if extend:
             drugs = add_elsewhere(drugs, find_names(doc, text, long_forms, any_case=False))
@@ -46,13 +47,14 @@ class DocDrugs:
             subject_ingredients = {found.name for n in names if (found := link(n, vocabulary))}
             if names and (found := link(names[0], vocabulary)):
                 self._subject = Subject(names[0], kb_id_=found.id, name=found.name)
-        named = {token.i for span in find_names(doc, text, names, any_case=True) for token in span}
+        named = {token.i for span in name_spans for token in span}
+        folded_names = set(map(fold, names))
         self._subject_mentions = {
             char_range(drug)
             for drug in self.drugs
             if named.intersection(range(drug.start, drug.end))
             or self._name(drug) in subject_ingredients
-            or fold(long_forms.get(drug.text, "")) in map(fold, names)
+            or fold(long_forms.get(drug.text, "")) in folded_names
         }
 
     def candidates(self, tokens: Doc | None = None) -> list[Candidates]:

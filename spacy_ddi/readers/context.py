@@ -22,7 +22,6 @@ _ROW_LABEL = re.compile(
 class Cell(NamedTuple):
     blocks: list[str]
     rows: int
-    columns: int
     is_header: bool
 
 

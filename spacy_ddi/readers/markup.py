@@ -116,7 +116,7 @@ def _table(table: Element) -> list[str]:
     parts = [table, *table.iterchildren("{*}thead", "{*}tbody", "{*}tfoot")]
     rows = [
         [
-            Cell(blocks(cell), _span(cell, "rowspan"), _span(cell, "colspan"), _is_header(row))
+            Cell(blocks(cell), _rows_spanned(cell), _is_header(row))
             for cell in row.iterchildren("{*}td", "{*}th")
         ]
         for part in parts
@@ -130,6 +130,6 @@ def _is_header(row: Element) -> bool:
     return local_name(row.getparent()) == "thead" or row.find("{*}td") is None
 
 
-def _span(cell: Element, name: str) -> int:
-    value = cell.get(name, "").strip()
+def _rows_spanned(cell: Element) -> int:
+    value = cell.get("rowspan", "").strip()
     return int(value) if value.isdecimal() and len(value) < 6 else 1

@@ -63,7 +63,7 @@ class Convolution(nn.Module):
         dropout: float,
         max_norm: float,
         classes: int,
-        input_dropout: float = 0.0,
+        input_dropout: float,
     ) -> None:
         super().__init__()
         self.input_dropout = nn.Dropout(input_dropout)
